@@ -1,0 +1,126 @@
+"""Draws in batches. Simulated, typed and piped draws all take these two forms."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator, Mapping
+from functools import cached_property
+from typing import TypeVar
+
+import numpy as np
+
+from .numbers import countable
+
+
+class Tally:
+    """How often each outcome came up. The outcomes are sorted, and no count is 0."""
+
+    def __init__(self, outcomes: np.ndarray, counts: np.ndarray) -> None:
+        kept = counts > 0
+        self.outcomes, self.counts = outcomes[kept], counts[kept]
+        self.total = countable(int(counts.sum()))
+
+    @classmethod
+    def of(cls, counts: Mapping[int, int]) -> Tally:
+        countable(sum(counts.values()))
+        outcomes = sorted(counts)
+        return cls(np.array(outcomes, np.int64), np.array([counts[outcome] for outcome in outcomes], np.int64))
+
+    def __add__(self, other: Tally) -> Tally:
+        if not (self.total and other.total):
+            return self if self.total else other
+        places = self.outcomes.searchsorted(other.outcomes)
+        known = self.outcomes.take(places, mode="clip") == other.outcomes
+        counts = self.counts.copy()
+        counts[places[known]] += other.counts[known]
+        if known.all():
+            return Tally(self.outcomes, counts)
+        places, new = places[~known], ~known
+        return Tally(
+            np.insert(self.outcomes, places, other.outcomes[new]), np.insert(counts, places, other.counts[new])
+        )
+
+    def count(self, outcomes: np.ndarray) -> np.ndarray:
+        if not self.total:
+            return np.zeros(len(outcomes), np.int64)
+        places = self.outcomes.searchsorted(outcomes).clip(max=len(self.outcomes) - 1)
+        return np.where(self.outcomes[places] == outcomes, self.counts[places], 0)
+
+    def items(self) -> Iterable[tuple[int, int]]:
+        return zip(self.outcomes.tolist(), self.counts.tolist(), strict=True)
+
+    def as_step(self) -> Tallies:
+        return Tallies(self.outcomes, self.counts[None])
+
+
+NOTHING = Tally.of({})
+
+
+class Draws:
+    """Steps of one draw each: `codes` picks from the sorted `outcomes`."""
+
+    def __init__(self, outcomes: np.ndarray, codes: np.ndarray) -> None:
+        self.outcomes, self.codes = outcomes, codes
+
+    @classmethod
+    def of(cls, drawn: np.ndarray) -> Draws:
+        highest = int(drawn.max(initial=0))
+        return cls(np.arange(highest + 1), drawn) if highest < 8 else cls(*np.unique(drawn, return_inverse=True))
+
+    @classmethod
+    def repeated(cls, outcome: int, times: int) -> Draws:
+        return cls(np.array([outcome]), np.broadcast_to(np.uint8(0), times))
+
+    def __len__(self) -> int:
+        return len(self.codes)
+
+    def __getitem__(self, steps: slice) -> Draws:
+        codes = self.codes[steps]
+        if len(codes) >= len(self.outcomes):
+            return Draws(self.outcomes, codes)
+        used, codes = np.unique(codes, return_inverse=True)
+        return Draws(self.outcomes[used], codes)
+
+    def drawn(self) -> np.ndarray:
+        """The number of draws by the end of each step."""
+        return np.arange(1, len(self) + 1)
+
+    @cached_property
+    def tally(self) -> Tally:
+        if len(self.outcomes) > 8:
+            return Tally(self.outcomes, np.bincount(self.codes, minlength=len(self.outcomes)))
+        # For a few outcomes, counting each is several times faster than bincount.
+        later = [np.count_nonzero(self.codes == code) for code in range(1, len(self.outcomes))]
+        return Tally(self.outcomes, np.array([len(self) - sum(later), *later]))
+
+
+class Tallies:
+    """Steps of several draws each, in no known order: a row of `counts` a step, a column for each of `outcomes`."""
+
+    def __init__(self, outcomes: np.ndarray, counts: np.ndarray) -> None:
+        self.outcomes, self.counts = outcomes, counts
+
+    def __len__(self) -> int:
+        return len(self.counts)
+
+    def __getitem__(self, steps: slice) -> Tallies:
+        return Tallies(self.outcomes, self.counts[steps])
+
+    def drawn(self) -> np.ndarray:
+        return self.counts.sum(axis=1).cumsum()
+
+    @cached_property
+    def tally(self) -> Tally:
+        countable(int(self.counts.sum(dtype=float)))
+        return Tally(self.outcomes, self.counts.sum(axis=0))
+
+
+Batch = Draws | Tallies
+_B = TypeVar("_B", Draws, Tallies, Batch)
+
+
+def pieces(batch: _B, steps: int) -> Iterator[_B]:
+    """The batch, at most so many steps at a time."""
+    if len(batch) > steps:
+        yield from (batch[start : start + steps] for start in range(0, len(batch), steps))
+    elif len(batch):
+        yield batch

@@ -1,0 +1,105 @@
+"""All the hypotheses of a scenario, as columns. Their names are made only when they are asked for."""
+
+from __future__ import annotations
+
+from bisect import bisect_right
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from ..errors import InputError, clip
+from .family import Family
+from .formula import Formula
+from .labels import listing, loose, normal, suggestion, unguard
+from .prior import Prior
+from .rationals import Rationals
+from .urn import Urn
+from .urns import Urns
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Hypotheses:
+    families: tuple[Family, ...]
+    urns: Urns
+    prior: Prior
+    replacement: bool
+
+    def __len__(self) -> int:
+        return self.urns.size
+
+    @cached_property
+    def _starts(self) -> list[int]:
+        return [0, *accumulate(family.size for family in self.families)]
+
+    def _member(self, row: int) -> tuple[Family, int]:
+        position = bisect_right(self._starts, row) - 1
+        return self.families[position], row - self._starts[position]
+
+    def urn(self, row: int) -> Urn:
+        family, member = self._member(row)
+        return family.contents.urn(member)
+
+    @cached_property
+    def all_names(self) -> list[str]:
+        return [name for family in self.families for name in family.naming.fill(family.parameters, family.size)]
+
+    def name(self, row: int) -> str:
+        if len(self) <= 2000:
+            return self.all_names[row]
+        family, member = self._member(row)
+        return family.names(np.array([member]))[0]
+
+    def names(self, rows: Sequence[int] | np.ndarray) -> list[str]:
+        return list(map(self.all_names.__getitem__ if len(rows) > len(self) / 50 else self.name, rows))
+
+    def match(self, name: str) -> int | None:
+        """The hypothesis of this name, or else the only one that it fits loosely."""
+        for text in (normal(name), normal(unguard(name.strip()))):
+            if text in self._rows:
+                return self._rows[text]
+        return self._loose_rows.get(loose(text))
+
+    @cached_property
+    def _rows(self) -> dict[str, int]:
+        return dict(zip(self.all_names, range(len(self)), strict=True))
+
+    @cached_property
+    def _loose_rows(self) -> dict[str, int | None]:
+        rows: dict[str, int | None] = {}
+        for row, key in enumerate(map(loose, self.all_names)):
+            rows[key] = None if key in rows else row
+        return rows
+
+    def find(self, name: str) -> int:
+        row = self.match(name)
+        if row is None:
+            hint = suggestion(name, self.all_names) or f"The hypotheses are {listing(self.all_names)}."
+            raise InputError(f"no hypothesis is named '{clip(name)}'", hint)
+        return row
+
+    @cached_property
+    def parameters(self) -> dict[str, Rationals]:
+        """Those that every hypothesis has."""
+        sizes = [family.size for family in self.families]
+        return {
+            name: Rationals.joined([family.parameters[name] for family in self.families], sizes)
+            for name in self.families[0].parameters
+            if all(name in family.parameters for family in self.families)
+        }
+
+    def meeting(self, condition: Formula) -> np.ndarray:
+        """Which hypotheses meet a condition. One that lacks a parameter of it does not."""
+
+        def verdicts() -> Iterator[np.ndarray]:
+            for family in self.families:
+                able = condition.parameters <= set(family.parameters)
+                yield condition.holds(family.parameters, family.size) if able else np.zeros(family.size, bool)
+
+        known = list({name: None for family in self.families for name in family.parameters})
+        for name in sorted(condition.parameters.difference(known)):
+            hint = f"The parameters are {listing(known)}." if known else "There are none here: name a hypothesis."
+            raise InputError(f"no hypothesis has a parameter {clip(name)}", hint)
+        return np.concatenate(list(verdicts()))

@@ -1,0 +1,157 @@
+"""What can be written down after a draw. An outcome is its index, in the order that the file first gives it."""
+
+from __future__ import annotations
+
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator, Mapping
+from fractions import Fraction
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import ImpossibleDraw, InputError, clip
+from .labels import listing, loose, nearest, normal, number_of, quoted, unguard
+
+# A ball's label -> the chance of each label that the observer writes down for it.
+SeenAs = Mapping[str, Mapping[str, Fraction]]
+
+NO_NUMBER = -(2**62)
+
+
+class Outcomes:
+    """Held as stretches of one word or of consecutive numbers, so that 1..1000000000 costs no more than `red`."""
+
+    def __init__(self, items: Iterable[str | range], seen_as: SeenAs) -> None:
+        self.seen_as = seen_as
+        self.size = 0
+        self._stretches: list[str | range] = []
+        self._starts: list[int] = []
+        self._words: dict[str, int] = {}
+        self._numbers: list[tuple[int, int, int]] = []  # first, stop, and the first's index; sorted
+        for item in items:
+            if isinstance(item, str) and (number := number_of(item)) is not None:
+                item = range(number, number + 1)
+            if isinstance(item, range):
+                for gap in [part for part, index in self.locate(item) if index is None]:
+                    self._numbers.insert(bisect_left(self._numbers, (gap.start,)), (gap.start, gap.stop, self.size))
+                    self._add(gap, len(gap))
+            elif item not in self._words:
+                self._words[item] = self.size
+                self._add(item, 1)
+
+    def _add(self, stretch: str | range, length: int) -> None:
+        self._stretches.append(stretch)
+        self._starts.append(self.size)
+        self.size += length
+
+    def locate(self, numbers: range) -> Iterator[tuple[range, int | None]]:
+        """The numbers in parts, each with the outcome that it starts at, or None if they are not outcomes."""
+        start = numbers.start
+        for position in range(max(bisect_left(self._numbers, (start,)) - 1, 0), len(self._numbers)):
+            first, stop, index = self._numbers[position]
+            if first >= numbers.stop:
+                break
+            if first > start:
+                yield range(start, first), None
+                start = first
+            if stop > start:
+                yield range(start, min(stop, numbers.stop)), index + start - first
+                start = stop
+        if start < numbers.stop:
+            yield range(start, numbers.stop), None
+
+    def index(self, label: str) -> int | None:
+        """The outcome with exactly this label."""
+        number = number_of(label)
+        return self._words.get(label) if number is None else next(self.locate(range(number, number + 1)))[1]
+
+    def label(self, outcome: int) -> str:
+        position = bisect_right(self._starts, outcome) - 1
+        stretch = self._stretches[position]
+        return stretch if isinstance(stretch, str) else str(stretch[outcome - self._starts[position]])
+
+    def labels(self, most: int) -> list[str]:
+        return [self.label(outcome) for outcome in range(min(most, self.size))]
+
+    def tally_text(self, counts: Iterable[tuple[int, int]]) -> str:
+        """heads=140;tails=110, as --observe and --data read it back."""
+        return ";".join([quoted(f"{self.label(outcome)}={count}", ",;\t") for outcome, count in counts if count])
+
+    def numbers(self, outcomes: np.ndarray) -> np.ndarray:
+        """The number that each outcome is, or NO_NUMBER."""
+        starts, firsts = self._columns
+        position = starts.searchsorted(outcomes, "right") - 1
+        return firsts[position] + outcomes - starts[position]
+
+    @cached_property
+    def _columns(self) -> tuple[np.ndarray, np.ndarray]:
+        firsts = [NO_NUMBER if isinstance(stretch, str) else stretch.start for stretch in self._stretches]
+        return np.array(self._starts), np.array(firsts)
+
+    def __str__(self) -> str:
+        if self.size <= 8:
+            return listing(self.labels(8))
+        return listing([s if isinstance(s, str) else range_text(s) for s in self._stretches])
+
+    @cached_property
+    def spellings(self) -> dict[str, int]:
+        """The words that data may hold: outcomes, and the balls that are always seen as one outcome."""
+        codes = {ball: self.index(next(iter(seen))) for ball, seen in self.seen_as.items() if len(seen) == 1}
+        return self._words | {b: o for b, o in codes.items() if o is not None and self.index(b) is None}
+
+    @cached_property
+    def _loosely(self) -> dict[str, set[int]]:
+        found: dict[str, set[int]] = {}
+        for label, outcome in self.spellings.items():
+            found.setdefault(loose(label), set()).add(outcome)
+        return found
+
+    @cached_property
+    def single_characters(self) -> bool:
+        """Whether HHTH can stand for four draws."""
+        codes = {outcome for label, outcome in self.spellings.items() if len(label) == 1}
+        return self.size <= 100 and all(len(self.label(o)) == 1 or o in codes for o in range(self.size))
+
+    def _fits(self, text: str) -> set[int]:
+        for label in (normal(text), normal(unguard(text.strip()))):
+            if (outcome := self.index(label)) is not None:
+                return {outcome}
+            if label in self.spellings:
+                return {self.spellings[label]}
+        key = loose(label)
+        outcome = self.index(key)
+        return self._loosely.get(key, set()) | (set() if outcome is None else {outcome})
+
+    def match(self, text: str) -> int | None:
+        """The outcome that a label in real data stands for, if exactly one fits."""
+        fits = self._fits(text)
+        return fits.pop() if len(fits) == 1 else None
+
+    def unknown(self, text: str) -> InputError:
+        """Why `match` found nothing."""
+        text, hint = text.strip(), f"The outcomes are {self}."
+        if fits := self._fits(text):
+            options = listing([self.label(outcome) for outcome in sorted(fits)])
+            return InputError(f"'{clip(text)}' fits both {options}", "Write it exactly as the scenario does.")
+        if self._numbers and number_of(loose(text)) is not None:
+            return ImpossibleDraw(f"{text} is impossible: no hypothesis allows it", hint)
+        if len(self.seen_as.get(text, ())) > 1:
+            return InputError(f"'{clip(text)}' is a ball, not what the observer wrote down", hint)
+        near = nearest(text, self.spellings) if len(text) > 1 else None
+        return InputError(f"'{clip(text)}' is not an outcome", f"Did you mean '{near}'?" if near else hint)
+
+
+def range_text(numbers: range) -> str:
+    return str(numbers.start) if len(numbers) == 1 else f"{numbers.start}..{numbers[-1]}"
+
+
+def without(numbers: range, holes: list[int]) -> Iterator[range | int]:
+    """The numbers in order: each of the sorted holes that falls among them alone, and the ranges between."""
+    start = numbers.start
+    for hole in holes[bisect_left(holes, start) : bisect_left(holes, numbers.stop)]:
+        if hole > start:
+            yield range(start, hole)
+        yield hole
+        start = hole + 1
+    if start < numbers.stop:
+        yield range(start, numbers.stop)
