@@ -1,0 +1,1 @@
+"""Sampling, Bayes' rule, stopping, summaries, studies and queries. Nothing here reads or writes."""

@@ -1,0 +1,157 @@
+"""Seeded draws from the hidden urn.
+
+The rule, which never changes: the balls stand in a line in the file's order, and each draw takes one 64-bit word
+and picks the ball at position floor(word * balls in the line / 2**64). Without replacement that ball leaves the
+line. Everything else here only gets the same answer for a block of draws at once.
+"""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from itertools import accumulate
+
+import numpy as np
+
+from ..model import whole
+from ..model.draws import NOTHING, Draws, Tally
+from ..model.hidden import Hidden, Stretch
+from ..model.hypotheses import Hypotheses
+from ..model.prior import Prior
+from ..model.rationals import Rationals
+from .bayes import Belief
+from .compare import first_reaching
+from .streams import Purpose, passed, positions, stream, thresholds
+
+BLOCK = 2**15
+
+
+def pick_truth(hypotheses: Hypotheses, seed: int) -> int:
+    belief = Belief.at_first(hypotheses)
+    rows, word = np.flatnonzero(belief.possible), int(stream(seed, Purpose.TRUTH).random_raw())
+    return int(rows[first_reaching(belief, rows, Fraction(2 * word + 1, 2**65))])
+
+
+def random_prior(size: int, seed: int) -> Prior:
+    """Flat Dirichlet: the gaps between sorted random points."""
+    points = np.sort(stream(seed, Purpose.PRIOR).random_raw(size - 1) >> np.uint64(3)).astype(np.int64)
+    return Prior(Rationals(np.diff(points, prepend=0, append=2**61) + 1))
+
+
+def simulate(
+    hidden: Hidden, replacement: bool, seed: int, stop: int, start: int = 0, block: int = BLOCK
+) -> Iterator[Draws]:
+    """Draws number `start` to `stop`, counted from 0, or to the end of the urn if that comes first."""
+    line = _Line(hidden.line)
+    balls, observer = stream(seed, Purpose.BALLS), stream(seed, Purpose.OBSERVER)
+    if replacement:
+        balls.advance(start)
+        observer.advance(start)
+    take = line.look if replacement else line.remove
+    stop = stop if replacement else min(stop, line.size)
+    for first in range(start if replacement else 0, stop, block):
+        draws = line.written_down(*take(balls.random_raw(min(block, stop - first))), observer)
+        if first + len(draws) > start:
+            yield draws[start - first :] if first < start else draws
+
+
+class _Line:
+    """The balls. A pick is a stretch, and where stretches are longer than 1, a place within it."""
+
+    def __init__(self, stretches: tuple[Stretch, ...]) -> None:
+        self._stretches = line = _simplified(stretches)
+        self._long = any(stretch.length > 1 for stretch in line)
+        self._erring = [position for position, stretch in enumerate(line) if len(stretch.seen) > 1]
+        sizes = [stretch.length * stretch.amount for stretch in line]
+        *starts, self.size = 0, *accumulate(sizes)
+        self._starts, self._amounts = whole.column(starts), whole.column(stretch.amount for stretch in line)
+        self._thresholds = thresholds(sizes)
+        self._firsts = np.array([next(iter(stretch.seen)) for stretch in line])
+        self._in_order = bool((np.diff(self._firsts) > 0).all())
+        self._outcomes, self._codes = np.unique(self._firsts, return_inverse=True)
+        self._gone = NOTHING  # by the position at which their kind starts
+        self._borders = starts[1:]
+
+    def look(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        if not self._long:
+            return passed(words, self._thresholds), None
+        return self._at(positions(words, whole.column([self.size])))
+
+    def _at(self, position: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        stretch = passed(position, self._starts[1:])
+        return stretch, ((position - self._starts[stretch]) // self._amounts[stretch]).astype(np.int64)
+
+    def remove(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
+        position = positions(words, np.arange(self.size, self.size - len(words), -1))
+        self.size -= len(words)
+        if not self._long and len(self._borders) < 40:
+            stretch = np.zeros(len(words), np.uint8)
+            for index, border in enumerate(self._borders):
+                before = _before(position, border)
+                self._borders[index] -= int(np.count_nonzero(before))
+                stretch += (~before).view(np.uint8)
+            return stretch, None
+        # Balls of one kind are alike, so those that are gone may as well have been its first ones.
+        position, gone = _in_one_line(position), np.r_[0, self._gone.counts.cumsum()]
+        stretch, place = self._at(position + gone[(self._gone.outcomes - gone[:-1]).searchsorted(position, "right")])
+        self._gone += Tally(*np.unique(self._starts[stretch] + place * self._amounts[stretch], return_counts=True))
+        return stretch, place
+
+    def written_down(self, stretch: np.ndarray, place: np.ndarray | None, observer: np.random.PCG64) -> Draws:
+        if place is None and not self._erring:
+            return Draws(self._outcomes, stretch if self._in_order else self._codes.take(stretch))
+        drawn = self._firsts.take(stretch) + (0 if place is None else place)
+        if self._erring:
+            words = observer.random_raw(len(drawn))
+            for position in self._erring:
+                seen, these = self._stretches[position].seen, np.flatnonzero(stretch == position)
+                scale = math.lcm(*(chance.denominator for chance in seen.values()))
+                limits = thresholds([int(chance * scale) for chance in seen.values()])
+                drawn[these] = np.array(list(seen)).take(passed(words[these], limits))
+        return Draws.of(drawn)
+
+
+def _simplified(stretches: tuple[Stretch, ...]) -> list[Stretch]:
+    """The same line with short ranges spelt out, and neighbours that are seen alike joined."""
+    short = sum(stretch.length for stretch in stretches) <= 4096
+    line: list[Stretch] = []
+    for seen, length, amount in stretches:
+        if length == 1 and line and line[-1].length == 1 and list(line[-1].seen.items()) == list(seen.items()):
+            line[-1] = Stretch(seen, 1, line[-1].amount + amount)
+        elif short and length > 1:
+            line += [Stretch({min(seen) + place: Fraction(1)}, 1, amount) for place in range(length)]
+        else:
+            line.append(Stretch(seen, length, amount))
+    return line
+
+
+def _before(position: np.ndarray, border: int) -> np.ndarray:
+    """Which draws fall before a border that moves back by one each time one does."""
+    before = position < border - len(position)
+    doubtful = np.flatnonzero((position < border) ^ before)  # only those near it depend on the draws before them
+    if len(doubtful):
+        sure = before.cumsum()[doubtful] if len(doubtful) > 8 else [np.count_nonzero(before[:i]) for i in doubtful]
+        moved, also = 0, []
+        for draw, gap in zip(doubtful.tolist(), (border - position[doubtful] - sure).tolist(), strict=True):
+            if gap > moved:
+                moved += 1
+                also.append(draw)
+        before[also] = True
+    return before
+
+
+def _in_one_line(position: np.ndarray) -> np.ndarray:
+    """Each position is in the line that the draws before it left. Gives them all in the line that the first saw.
+
+    As in a merge sort, neighbouring runs of draws are joined: the later run steps over the gaps of the earlier.
+    """
+    size = 1 << (len(position) - 1).bit_length()
+    result, width = np.concatenate([position, np.zeros(size - len(position), np.int64)]), 1
+    while width < size:
+        pairs = result.reshape(-1, 2, width)
+        pair = np.arange(len(pairs))[:, None]
+        gaps = np.sort(pairs[:, 0], axis=1) - np.arange(width) + (pair << 41)  # one sorted array for all pairs
+        pairs[:, 1] += gaps.ravel().searchsorted(pairs[:, 1] + (pair << 41), "right") - pair * width
+        width *= 2
+    return result[: len(position)]
