@@ -1,0 +1,239 @@
+"""Real draws from a file or a pipe, a block of lines at a time."""
+
+from __future__ import annotations
+
+import csv
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from itertools import chain, pairwise
+
+import numpy as np
+
+from ..errors import InputError, Place, clip
+from ..model.draws import Batch, Draws, Tallies
+from ..model.labels import counted, listing, loose
+from ..model.numbers import read_count
+from ..model.outcomes import Outcomes
+from . import text
+from .layout import Layout, NeedMore, detect, is_blank, is_comment
+from .observations import Observations, split
+
+_BLANK, _COMMENT, _OTHER = -1, -2, -3
+_TOTALS = ("total", "totals", "sum", "grand total")
+
+
+class _Codes(dict):
+    """Each distinct line or cell is worked out once, so that a block takes one pass at the speed of a dict."""
+
+    def __init__(self, work_out: Callable[[str], int]) -> None:
+        self._work_out = work_out
+
+    def __missing__(self, key: str) -> int:
+        self[key] = code = self._work_out(key)
+        return code
+
+    def of(self, keys: Sequence[str]) -> np.ndarray:
+        if len(self) > 50_000:
+            self.clear()
+        return np.fromiter(map(self.__getitem__, keys), np.int64, len(keys))
+
+
+class DataFile:
+    def __init__(self, path: str, outcomes: Outcomes, column: str | None = None, encoding: str | None = None) -> None:
+        self._path, self._name, self._column, self._encoding = path, text.source_name(path), column, encoding
+        self._found = Observations(outcomes)
+        self._layout = Layout(1)
+        self._passed: Counter[str] = Counter()
+        self._above: list[str] = []
+        self._outcome_codes, self._count_codes = _Codes(self._outcome_code), _Codes(_count_code)
+        self._tally: Counter[int] = Counter()
+        self._first, self._block = 1, ""  # the lines being read
+        self._unfinished = ""  # a row whose quoted cell runs on into the next block
+
+    def __iter__(self) -> Iterator[Batch]:
+        hint = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
+        blocks = text.blocks(self._path, self._encoding, hint)
+        for first, block in chain(self._head(blocks), blocks):
+            self._first, self._block = first - self._unfinished.count("\n"), self._unfinished + block
+            try:
+                self._read_block()
+            except InputError:
+                yield from self._found.take()
+                raise
+            yield from self._found.take()
+        if self._unfinished:
+            raise self._fault(
+                InputError("a quote is never closed"), self._block.count("\n") - self._unfinished.count("\n")
+            )
+        self._found.add_tally(self._tally)
+        yield from self._found.take()
+
+    def _head(self, blocks: Iterator[tuple[int, str]]) -> Iterator[tuple[int, str]]:
+        """Finds the layout, and gives back the data among the lines that it took."""
+        lines: list[str] = []
+        for block in chain((block for _, block in blocks), [""]):
+            lines += block.split("\n")[:-1]
+            try:
+                self._layout = detect(lines, self._name, self._found.outcomes, self._column, complete=not block)
+                break
+            except NeedMore:
+                continue
+        start = self._layout.start
+        for line in lines[: start - 1]:
+            if is_blank(line) or is_comment(line):
+                self._passed["blank row" if is_blank(line) else "# line"] += 1
+            else:
+                self._above.append(line.strip(",; \t"))
+        if lines[start - 1 :]:
+            yield start, "\n".join([*lines[start - 1 :], ""])
+
+    def _read_block(self) -> None:
+        layout = self._layout
+        if not layout.delimiter:
+            lines = self._block.split("\n")
+            lines.pop()
+            self._read_outcomes(range(len(lines)), lines, "blank row")
+            return
+        rows, columns, error = self._columns()
+        if layout.wide:
+            self._read_wide(rows, columns)
+        elif layout.count is None:
+            self._read_outcomes(rows, columns(layout.column), "empty cell")
+        else:
+            self._read_counted(rows, columns(layout.column), columns(layout.count))
+        if error:
+            raise error
+
+    def _fault(self, error: InputError, row: int) -> InputError:
+        error.place = Place(self._name, self._first + row, self._block.split("\n", row + 1)[row])
+        return error
+
+    def _columns(self) -> tuple[Sequence[int], Callable[[int], list[str]], InputError | None]:
+        """The block's rows up to any that is malformed: their lines, a way to get each column, and that error."""
+        block, mark, width = self._block, self._layout.delimiter, self._layout.width
+        if '"' not in block and "#" not in block:
+            # With each newline as a cell of its own, a regular table is one list, and a column is a slice of it.
+            flat, height = block.replace("\n", f"{mark}\n{mark}").split(mark), block.count("\n")
+            if len(flat) == height * (width + 1) + 1 and flat[width :: width + 1].count("\n") == height:
+                return range(height), lambda column: flat[column : -1 : width + 1], None
+        rows: list[int] = []
+        table: list[list[str]] = []
+        try:
+            for row, cells in self._csv_rows():
+                rows.append(row)
+                table.append(cells)
+            error = None
+        except InputError as found:
+            error = found
+        return rows, lambda column: [cells[column] for cells in table], error
+
+    def _csv_rows(self) -> Iterator[tuple[int, list[str]]]:
+        layout, lines, row = self._layout, self._block.split("\n")[:-1], 0
+        needed = max(layout.column, layout.count or 0, *(column for column, _ in layout.wide))
+        skipped = {i for i, line in enumerate(lines) if "#" in line and self._is_comment(line)}
+        source = ("\n" if i in skipped and i == row else line + "\n" for i, line in enumerate(lines))
+        reader = csv.reader(source, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
+        self._unfinished = ""
+        try:
+            for cells in reader:
+                if not "".join(cells).strip():
+                    self._passed["# line" if row in skipped else "blank row"] += 1
+                elif len(cells) == layout.width:
+                    yield row, cells
+                elif len(cells) <= needed or "".join(cells[layout.width :]).strip():
+                    cause = f"this row has {counted(len(cells), 'cell')}, and the table has {layout.width} columns"
+                    raise self._fault(InputError(cause, "Put quotes around a cell that holds the delimiter."), row)
+                else:
+                    yield row, cells + [""] * (layout.width - len(cells))
+                row = reader.line_num
+        except csv.Error as error:
+            if "unexpected end of data" not in str(error):
+                raise self._fault(InputError(f"this row cannot be read: {error}", "Check its quotes."), row) from None
+            self._unfinished = "\n".join([*lines[row:], ""])
+
+    def _is_comment(self, line: str) -> bool:
+        return is_comment(line) and self._found.match(line.split(self._layout.delimiter or "\n")[0]) is None
+
+    def _outcome_code(self, cell: str) -> int:
+        outcome = self._found.match(cell)
+        if outcome is None and len(cell) < 200 and len(items := split(cell)) == 1:
+            outcome = self._found.match(items[0])
+        if outcome is not None:
+            return outcome
+        if is_blank(cell):
+            return _BLANK
+        return _COMMENT if not self._layout.delimiter and is_comment(cell) else _OTHER
+
+    def _read_outcomes(self, rows: Sequence[int], cells: list[str], empty: str) -> None:
+        codes = self._outcome_codes.of(cells)
+        if codes.min(initial=0) >= 0:
+            self._found.add_batch(Draws.of(codes))
+            return
+        self._passed.update({empty: np.count_nonzero(codes == _BLANK), "# line": np.count_nonzero(codes == _COMMENT)})
+        others = np.flatnonzero(codes == _OTHER).tolist()
+        for before, at in pairwise([-1, *others, len(cells)]):
+            if at - before > 1:
+                singles = codes[before + 1 : at]
+                self._found.add_singles(singles[singles >= 0].tolist())
+            try:
+                if at < len(cells):
+                    self._found.add(cells[at], self._layout.digits_run_on)
+            except InputError as error:
+                raise self._fault(error, rows[at]) from None
+
+    def _read_counted(self, rows: Sequence[int], labels: list[str], counts: list[str]) -> None:
+        for (label, count), times in Counter(zip(labels, counts, strict=True)).items():
+            try:
+                if label.strip() or count.strip():
+                    self._tally[self._found.find(label)] += read_count(count) * times
+                else:
+                    self._passed["empty cell"] += times
+            except InputError as error:
+                raise self._fault(error, rows[list(zip(labels, counts, strict=True)).index((label, count))]) from None
+
+    def _read_wide(self, rows: Sequence[int], columns: Callable[[int], list[str]]) -> None:
+        wide = dict(self._layout.wide)
+        codes = np.array([self._count_codes.of(columns(column)) for column in wide]).T
+        faults = [(row, list(wide)[column]) for row, column in np.argwhere(codes == _OTHER)[:1].tolist()]
+        for column in set(range(self._layout.width)) - set(wide):
+            cells = columns(column)
+            if any(word in "\n".join(cells).lower() for word in ("total", "sum")):
+                faults += [(row, column) for row, cell in enumerate(cells) if loose(cell).rstrip(":") in _TOTALS]
+        stop, column = min(faults, default=(len(rows), 0))
+        outcomes, places = np.unique(list(wide.values()), return_inverse=True)
+        counts = codes[:stop].clip(0) @ (places[:, None] == np.arange(len(outcomes)))
+        self._passed["empty cell"] += int(np.count_nonzero(codes[:stop] == _BLANK))
+        self._found.add_batch(Tallies(outcomes, counts[counts.any(axis=1)]))
+        if faults:
+            try:
+                if column in wide:
+                    read_count(columns(column)[stop])
+                raise InputError("a row of totals would count every draw twice", "Delete it, or start it with #.")
+            except InputError as error:
+                raise self._fault(error, rows[stop]) from None
+
+    def note(self, draws: int) -> str:
+        """What was read, of which so many draws were used, and what was passed over."""
+        layout, header = self._layout, self._layout.header
+
+        def name(column: int) -> str:
+            return f"'{clip(header[column])}'" if header[column:] and header[column] else str(column + 1)
+
+        read = f"read {counted(draws, 'draw')} from {self._name}"
+        if layout.wide:
+            read += f", one tally a row, in the columns {listing([name(column) for column, _ in layout.wide])}"
+        elif layout.delimiter:
+            read += f", column {name(layout.column)}"
+            read += "" if layout.count is None else f" with the counts in column {name(layout.count)}"
+        passed = [counted(count, kind) for kind, count in self._passed.items() if count]
+        if self._above:
+            *titles, last = self._above
+            passed = [*(f"the title '{clip(t, 40)}'" for t in titles), f"the header '{clip(last, 40)}'", *passed]
+        return f"{read}." + (f" Passed over: {', '.join(passed)}." if passed else "")
+
+
+def _count_code(cell: str) -> int:
+    try:
+        return read_count(cell) if cell.strip() else _BLANK
+    except InputError:
+        return _OTHER

@@ -1,0 +1,187 @@
+"""Real draws as people type them: `green,red`, `red*12,blue*3`, `heads=140,tails=110`, `HHTH`."""
+
+from __future__ import annotations
+
+import csv
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+
+import numpy as np
+
+from ..errors import ImpossibleDraw, InputError, clip
+from ..model.draws import Batch, Draws, Tallies
+from ..model.labels import loose, unguard
+from ..model.numbers import countable, read_count
+from ..model.outcomes import Outcomes
+
+_SEPARATORS = re.compile(r"[,;\t]")
+_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[,;\t]|$)|([^,;\t]+)')
+_SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
+_REMEMBERED = 50_000
+
+
+def split(text: str) -> list[str]:
+    """At commas, semicolons and tabs, but for those in double quotes."""
+    if '"' not in text:
+        return [item for item in map(str.strip, _SEPARATORS.split(text)) if item]
+    return [item for quoted, bare in _QUOTED.findall(text) if (item := quoted.replace('""', '"') or bare.strip())]
+
+
+def cells(line: str, delimiter: str) -> list[str]:
+    """A line of a table, without the empty cells at its end."""
+    try:
+        row = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
+    except csv.Error:
+        row = [line]
+    while row and not row[-1]:
+        row.pop()
+    return row
+
+
+class Observations:
+    """Collects real draws, in their order, and hands them on as batches."""
+
+    def __init__(self, outcomes: Outcomes) -> None:
+        self.outcomes, self.count = outcomes, 0
+        self._known: dict[str, int | None] = {}
+        self._ready: list[Batch] = []
+        self._singles: list[int] = []
+        self._tallies: list[Mapping[int, int]] = []
+
+    def match(self, text: str) -> int | None:
+        if text in self._known:
+            return self._known[text]
+        if len(self._known) > _REMEMBERED:
+            self._known.clear()
+        outcome = self.outcomes.match(text) if len(text) < 100_000 else None
+        if len(text) < 200:
+            self._known[text] = outcome
+        return outcome
+
+    def find(self, text: str) -> int:
+        outcome = self.match(text)
+        if outcome is None:
+            raise self.outcomes.unknown(text)
+        return outcome
+
+    def add(self, text: str, digits_run_on: bool = True) -> None:
+        """A sequence or one tally. Unless `digits_run_on`, 12 is never read as a 1 and a 2."""
+        if (outcome := self.match(text)) is not None:
+            self.add_singles([outcome])
+            return
+        items = split(unguard(text.strip()))
+        if self._add_known(items):
+            return
+        digits_run_on &= len(items) == 1
+        terms = [term for item in items for term in self._terms(item)]
+        if any(sign == "=" for _, sign, _ in terms):
+            self._add_written_tally(terms)
+            return
+        for label, sign, times in terms:
+            if sign:
+                self._add_repeated(self._next(label), read_count(times))
+            elif self.match(label) is not None or not self._add_run(label, digits_run_on):
+                self.add_singles([self._next(label)])
+
+    def _add_known(self, items: Iterable[str]) -> bool:
+        """The quick way for a line of labels that were all met before."""
+        outcomes = list(map(self._known.get, items))
+        if None not in outcomes:
+            self.add_singles(outcomes)  # type: ignore[arg-type]
+        return None not in outcomes
+
+    def _add_run(self, text: str, digits_too: bool) -> bool:
+        """HHTH."""
+        if not self.outcomes.single_characters or (text.isdigit() and not digits_too):
+            return False
+        codes = {character: self.match(character) for character in set(text)}
+        if None in codes.values():
+            return False
+        self.add_singles(list(map(codes.get, text)))  # type: ignore[arg-type]
+        return True
+
+    def _terms(self, item: str) -> Iterator[tuple[str, str, str]]:
+        """Label, sign and count. A whole label wins over a sign, and that over splitting at spaces."""
+        signed = _SIGN.fullmatch(item) if self.match(item) is None and ("=" in item or "*" in item) else None
+        term = (signed[1], signed[2], signed[3]) if signed else (item, "", "")
+        words = [] if self.match(term[0]) is not None and " " not in term[2] else _words(item)
+        if len(words) > 1 and any(self._readable(word) for word in words):
+            for word in words:
+                yield from self._terms(word)
+        else:
+            yield term
+
+    def _readable(self, word: str) -> bool:
+        label = re.split(r"[=*](?=[^=*]*$)", word)[0] or word
+        return self.match(label) is not None or (self.outcomes.single_characters and self.match(word[0]) is not None)
+
+    def _next(self, label: str) -> int:
+        try:
+            return self.find(label)
+        except ImpossibleDraw as error:
+            error.cause = f"draw {self.count + 1:,} ({clip(label)}) is impossible: no hypothesis allows it"
+            raise
+
+    def _add_written_tally(self, terms: list[tuple[str, str, str]]) -> None:
+        written: set[tuple[str, int]] = set()
+        for label, sign, count in terms:
+            if sign != "=":
+                hint = "Write a tally as heads=3,tails=1, a sequence as heads*3,tails, and a thousand as 1000."
+                raise InputError(f"'{clip(label + sign + count)}' stands in a tally but has no =count", hint)
+            outcome = self.find(label)
+            if (loose(label), outcome) in written:
+                raise InputError(f"'{clip(label)}' is twice in one tally", "Give each outcome one count.")
+            written.add((loose(label), outcome))
+        self.add_counts((label, count) for label, _, count in terms)
+
+    def add_counts(self, written: Iterable[tuple[str, str]]) -> None:
+        """One tally, from labels and counts."""
+        counts: Counter[int] = Counter()
+        for label, count in written:
+            counts[self.find(label)] += read_count(count)
+        self.add_tally(counts)
+
+    def add_singles(self, outcomes: list[int]) -> None:
+        if self._tallies:
+            self._close()
+        self._singles += outcomes
+        self.count += len(outcomes)
+
+    def _add_repeated(self, outcome: int, times: int) -> None:
+        if times < 1000:
+            self.add_singles([outcome] * times)
+        else:
+            self.add_batch(Draws.repeated(outcome, times))
+
+    def add_tally(self, counts: Mapping[int, int]) -> None:
+        if self._singles or len(self._tallies) >= 256:
+            self._close()
+        if total := sum(counts.values()):
+            self.count = countable(self.count + total)
+            self._tallies.append(counts)
+
+    def add_batch(self, batch: Batch) -> None:
+        self._close()
+        self.count = countable(self.count + batch.tally.total)
+        if len(batch):
+            self._ready.append(batch)
+
+    def _close(self) -> None:
+        if self._singles:
+            self._ready.append(Draws.of(np.array(self._singles)))
+        if self._tallies:
+            outcomes = sorted(set().union(*self._tallies))
+            counts = [[tally.get(outcome, 0) for outcome in outcomes] for tally in self._tallies]
+            self._ready.append(Tallies(np.array(outcomes), np.array(counts)))
+        self._singles, self._tallies = [], []
+
+    def take(self) -> list[Batch]:
+        """What was added since the last time."""
+        self._close()
+        ready, self._ready = self._ready, []
+        return ready
+
+
+def _words(item: str) -> list[str]:
+    return re.sub(r" ?([=*]) ?", r"\1", " ".join(item.split())).split()

@@ -1,0 +1,122 @@
+"""A prior given in a call: weights, a formula, or the CSV of an earlier run."""
+
+from __future__ import annotations
+
+import csv
+from collections.abc import Callable, Iterator
+from itertools import chain
+
+import numpy as np
+
+from ..errors import InputError, Place, clip
+from ..model import limits, whole
+from ..model.formula import Formula
+from ..model.functions import RowError
+from ..model.hypotheses import Hypotheses
+from ..model.labels import listing, loose
+from ..model.numbers import NUMBER, read_decimal
+from ..model.prior import Prior, check_some, check_weights
+from ..model.rationals import Rationals
+from . import text
+from .hypotheses import missed_total
+from .observations import cells, split
+
+
+def read_typed(written: str, hypotheses: Hypotheses, note: Callable[[str], None]) -> Prior:
+    """Weights, one for each hypothesis, or a formula of the parameters."""
+    items = split(written)
+    try:
+        if items and all(map(NUMBER.fullmatch, items)):
+            if len(items) != len(hypotheses):
+                cause = f"there are {len(hypotheses):,} hypotheses, and this gives weights for {len(items):,}"
+                raise InputError(cause, "Give one for each, in the file's order.")
+            weights = check_some(check_weights(Rationals.of(*(Formula(item).value({}).at(0) for item in items))))
+            if missed := missed_total(items, "prior"):
+                note(f"--prior: {missed}")
+            return Prior(weights)
+        return Prior(check_some(check_weights(Formula(written).value(hypotheses.parameters))))
+    except RowError as error:
+        raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
+    except InputError as error:
+        if not NUMBER.fullmatch(items[0] if items else ""):
+            error.hint += " A prior is uniform, random, a CSV file, weights such as 2,1,1 or a formula such as 1/n."
+            error.hint = error.hint.lstrip()
+        raise
+
+
+def read_file(path: str, hypotheses: Hypotheses) -> Prior:
+    size, source = len(hypotheses), text.source_name(path)
+    tops, bottoms, tens, lines = [0] * size, [1] * size, [0] * size, [0] * size
+    for number, line, name, value in _rows(path):
+        try:
+            row = hypotheses.find(name)
+            if lines[row]:
+                hint = "Give each hypothesis one row. If this is the output of a run, add --final to it."
+                raise InputError(f"'{clip(name)}' was already given on line {lines[row]}", hint)
+            lines[row] = number
+            tops[row], bottoms[row], tens[row] = _weight(value)
+        except InputError as error:
+            error.place = Place(source, number, line)
+            raise
+    if not all(lines):
+        missing = np.flatnonzero(np.array(lines) == 0)
+        names = listing([f"'{name}'" for name in hypotheses.names(missing[:8])], total=len(missing))
+        raise InputError(f"there is no row for {names}", "Give every hypothesis one.", Place(source))
+    if not any(tops):
+        raise InputError("every prior is 0", "Give at least one a weight above 0.", Place(source))
+    return Prior(Rationals(whole.column(tops), whole.column(bottoms)), tens=np.array(tens))
+
+
+def _rows(path: str) -> Iterator[tuple[int, str, str, str]]:
+    """Each row's line number, line, hypothesis and weight."""
+    lines = chain.from_iterable(block[:-1].split("\n") for _, block in text.blocks(path))
+    source, last = text.source_name(path), ""
+    start, delimiter, width, name, weight = _header(lines, source)
+
+    def remembered() -> Iterator[str]:
+        nonlocal last
+        for last in lines:
+            yield last + "\n"
+
+    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True)
+    limit = csv.field_size_limit(limits.LINE_CHARACTERS)  # exact fractions are long, and so are tallies
+    try:
+        for row in reader:
+            if max(name, weight) < len(row) and (row[name] or row[weight]) and not "".join(row[width:]).strip():
+                yield start + reader.line_num, last, row[name], row[weight]
+            elif "".join(row).strip() and not last.lstrip().startswith("#"):
+                place = Place(source, start + reader.line_num, last)
+                raise InputError(
+                    f"this row does not fit the header's {width} columns", "Write decimals with a point.", place
+                )
+    except csv.Error as error:
+        raise InputError(
+            f"this row cannot be read: {error}", "", Place(source, start + reader.line_num, last)
+        ) from None
+    finally:
+        csv.field_size_limit(limit)
+
+
+def _header(lines: Iterator[str], source: str) -> tuple[int, str, int, int, int]:
+    for number, line in zip(range(1, 30), lines, strict=False):
+        for delimiter in ",;\t":
+            names = [loose(cell) for cell in cells(line, delimiter)]
+            for weight in ("posterior", "prior"):
+                if "hypothesis" in names and weight in names:
+                    return number, delimiter, len(names), names.index("hypothesis"), names.index(weight)
+    hint = "A prior file is a CSV such as `bayesdraw run --final --csv` writes."
+    raise InputError("there is no header with `hypothesis` and `posterior` or `prior`", hint, Place(source, 1))
+
+
+def _weight(cell: str) -> tuple[int, int, int]:
+    """Top, bottom and power of ten."""
+    match = NUMBER.fullmatch(cell)
+    if not match:
+        raise InputError(f"'{clip(cell)}' is not a number", "Write a weight like 3, 0.25, 1/4 or 25%.")
+    if len(cell) > 2 * limits.EXACT_DIGITS + 10:
+        raise InputError(f"this weight is past the limit of {limits.EXACT_DIGITS:,} digits")
+    sign, above, percent, below = match.groups()
+    (top, up), (bottom, down) = read_decimal(above), read_decimal(below) if below else (1, 2 * bool(percent))
+    if not bottom or (sign == "-" and top):
+        raise InputError(f"'{clip(cell)}' is not a weight", "A weight is a number, 0 or more.")
+    return top, bottom, up - down

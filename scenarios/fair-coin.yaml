@@ -1,0 +1,14 @@
+# The spins are those of the Belgian euro in David MacKay's Information Theory, Inference, and Learning Algorithms.
+title: Is this coin fair?
+description: >
+  "fair" starts with half of the belief, and all the biases share the rest. 140
+  heads in 250 looks suspicious, yet "fair" gains, because most biases fit far
+  worse. Try --ask fair.
+hypotheses:
+  - {name: fair, share: 1, urn: {heads: 1/2, tails: 1/2}}
+  - name: bias $p
+    share: 1
+    for: {p: 0..1 step 0.05}
+    where: p != 0.5
+    urn: {heads: p, tails: 1 - p}
+observed: {heads: 140, tails: 110}
