@@ -1,0 +1,83 @@
+"""The `bayesdraw` command. Nothing heavy is imported until a command runs, so --help needs no numpy."""
+
+from __future__ import annotations
+
+import gc
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import Any
+
+import click
+
+from ..errors import BayesdrawError, CallError
+from . import prob, run, scenarios, step, study
+from .shared import say
+
+
+@contextmanager
+def _exit_statuses() -> Iterator[None]:
+    try:
+        yield
+        sys.stdout.flush()
+    except BrokenPipeError:
+        _abandon_output(0)
+    except KeyboardInterrupt:
+        _abandon_output(130)
+    except BayesdrawError as error:
+        say(str(error))
+        sys.exit(2 if isinstance(error, CallError) else 1)
+    except OSError as error:
+        say(f"cannot write the output: {error.strerror}")
+        _abandon_output(1)
+    except MemoryError:
+        say("there is not enough memory for this. Try fewer hypotheses, or leave out --exact.")
+        sys.exit(1)
+
+
+def _abandon_output(status: int) -> None:
+    with suppress(OSError):  # or Python would try the flush again on its way out
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    sys.exit(status)
+
+
+class _Group(click.Group):
+    def make_context(self, *args: Any, **extra: Any) -> click.Context:
+        with _exit_statuses():
+            return super().make_context(*args, **extra)
+
+    def invoke(self, ctx: click.Context) -> Any:
+        with _exit_statuses():
+            return super().invoke(ctx)
+
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(self.commands)
+
+
+@click.group(
+    cls=_Group,
+    commands=[run.run, step.step, prob.prob, study.study, scenarios.list_, scenarios.show, scenarios.check],
+    context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
+)
+@click.version_option(package_name="bayesdraw", prog_name="bayesdraw", message="%(prog)s %(version)s")
+def cli() -> None:
+    """Bayes' rule, one draw at a time.
+
+    \b
+    Examples:
+      bayesdraw run urn.yaml --draws 200           simulate, with a table after each draw
+      bayesdraw run urn.yaml --observe green,red   weigh real draws
+      bayesdraw step                               draw by draw, at a prompt
+      bayesdraw show urn > mine.yaml               start a scenario of your own
+    """
+
+
+def main() -> None:
+    # The arrays are too small for BLAS threads to repay their start, and a short process has no cycles worth collecting.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    gc.set_threshold(200_000, 50, 50)
+    try:
+        cli(prog_name="bayesdraw")
+    finally:
+        gc.freeze()

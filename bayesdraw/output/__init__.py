@@ -1,0 +1,1 @@
+"""Results for the terminal, CSV, JSON, Markdown, LaTeX, HTML and plots."""

@@ -1,0 +1,63 @@
+"""What a page is made of. The terminal, Markdown, LaTeX and HTML all print these same blocks."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+# Control characters, and those that reorder or break a line.
+_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+
+
+def printable(text: str) -> str:
+    """Users' text with each control character spelt out."""
+    return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+
+
+class Heading(NamedTuple):
+    text: str
+    main: bool = False
+
+
+class Paragraph(NamedTuple):
+    lines: Sequence[str]
+
+
+class Table(NamedTuple):
+    """The first column is text, and so are those in `texts`. The others are numbers, and are never cut."""
+
+    title: str
+    header: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    footer: Sequence[str] = ()
+    caption: str = ""
+    texts: Sequence[int] = ()
+    least_width: int = 0  # of a column of numbers, so that successive tables line up
+    # For each row: a remark and a bar to its right, shown where there is room, and a Rich style.
+    remarks: Sequence[str] = ()
+    bars: Sequence[float] = ()
+    styles: Sequence[str] = ()
+
+    def is_text(self, column: int) -> bool:
+        return column == 0 or column in self.texts
+
+
+class Series(NamedTuple):
+    name: str
+    x: np.ndarray
+    y: np.ndarray
+
+
+class Chart(NamedTuple):
+    """For the terminal alone."""
+
+    title: str
+    series: Sequence[Series]
+    filled: bool = False  # a distribution, scaled to its peak; or else lines between 0 and 1
+    log_x: bool = False
+
+
+Block = Heading | Paragraph | Table | Chart
