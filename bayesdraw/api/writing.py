@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import os
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from typing import TYPE_CHECKING, BinaryIO, NamedTuple
 
 from ..engine.grouping import History
@@ -67,15 +67,22 @@ class Output(NamedTuple):
     @contextmanager
     def opened(self, figure: Callable[[], Figure], note: Note) -> Iterator[BinaryIO]:
         """The output's file. Both files are opened first, so that a bad path is known before any work is done."""
-        with files.destination(self.output) as file:
-            if self.plot is None:
-                yield file
-                return
-            with files.destination(self.plot) as picture:
-                yield file
-                from ..output import plot
+        with (
+            files.destination(self.output) as file,
+            nullcontext() if self.plot is None else plotting(figure, self.plot, note),
+        ):
+            yield file
 
-                plot.save(figure(), picture_form(self.plot), picture, note)
+
+@contextmanager
+def plotting(figure: Callable[[], Figure], path: str, note: Note) -> Iterator[None]:
+    """Saves the figure once the work inside is done."""
+    form = picture_form(path)
+    with files.destination(path) as file:
+        yield
+        from ..output import plot
+
+        plot.save(figure(), form, file, note)
 
 
 def _extension(path: str) -> str:
@@ -103,26 +110,30 @@ def run_figure(run: Run) -> Figure:
 
 
 def write_run(run: Run, output: Output, note: Note, ready: Ready = iter) -> None:
-    form = output.form
-    if output.plot or form == "table":
-        run.history = History(PLOT_DETAIL if output.plot else CHART_DETAIL)
+    if output.plot:
+        run.history = History(PLOT_DETAIL)
     with output.opened(lambda: run_figure(run), note) as file:
-        if form in PAGES:
-            from ..output import story
-
-            pages = story.pages(run, output.style)
-            files.write_pages(ready([list(page) for page in pages] if run.final else pages), form, file)
-            return
-        if form == "json":
-            from ..output import json
-
-            chunks = files.all_or_nothing(json.document(run, output.exact))
-        else:
-            from ..output import csv
-
-            chunks = (csv.wide if output.wide else csv.long)(run, output.exact)
-        files.write_chunks(ready(chunks), file)
-    if run.emptied or run.setting.rule:
+        write_form(run, output, file, ready)
+    if output.form not in PAGES and (run.emptied or run.setting.rule):
         from ..output.story import ending
 
         note(ending(run))
+
+
+def write_form(run: Run, output: Output, file: BinaryIO, ready: Ready = iter) -> None:
+    """Each writer is imported only when it is used: a short run takes about as long as its imports."""
+    if output.form in PAGES:
+        from ..output import story
+
+        if output.form == "table":
+            run.history = run.history or History(CHART_DETAIL)
+        pages = story.pages(run, output.style)
+        files.write_pages(ready([list(page) for page in pages] if run.final else pages), output.form, file)
+    elif output.form == "json":
+        from ..output import json
+
+        files.write_chunks(ready(files.all_or_nothing(json.document(run, output.exact))), file)
+    else:
+        from ..output import csv
+
+        files.write_chunks(ready((csv.wide if output.wide else csv.long)(run, output.exact)), file)

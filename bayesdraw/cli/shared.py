@@ -88,7 +88,7 @@ class _Whole(click.ParamType):
 _FILE = click.Path(readable=False, allow_dash=True)
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--draws -n": {"type": _Whole(0, limits.WHOLE), "metavar": "N", "help": "Simulate N draws from the hidden urn."},
-    "--seed": {"type": _Whole(0, 10**300), "metavar": "S", "help": "Repeat the draws of this seed. [a fresh one]"},
+    "--seed": {"type": _Whole(0, limits.SEED), "metavar": "S", "help": "Repeat the draws of this seed. [a fresh one]"},
     "--truth": {"metavar": "T", "help": "Simulate from this hypothesis, or from contents such as bad=2,good=98."},
     "--trials": {
         "type": _Whole(1, limits.WHOLE),

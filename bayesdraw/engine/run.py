@@ -44,7 +44,9 @@ class Run:
         every: int = 1,
         cap: int | None = None,
         finished: Callable[[int], None] | None = None,
+        real: int = 0,
     ) -> None:
+        self.real = real  # draws that are real though there is a hidden urn
         self._finished = finished  # told how many draws were used
         self.setting, self.every, self.cap, self._batches = setting, every, cap, batches
         self.belief = setting.first

@@ -11,3 +11,4 @@ EXACT_DIGITS = 100_000
 COLUMN_DIGITS = 500_000_000  # in one exact number for each hypothesis, all together
 WHOLE = 10**15  # the largest count of draws or number on a ball: float64 holds every whole number up to here
 LINE_CHARACTERS = 50_000_000
+SEED = 10**300

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from typing import AnyStr
 
 import numpy as np
 import orjson
@@ -12,8 +13,9 @@ from ..engine import exact
 from ..engine.bayes import Steps
 from ..engine.exact import ExactStep
 from ..model import limits
-from ..model.draws import Draws
+from ..model.draws import Batch, Draws
 from ..model.numbers import fraction_text
+from ..model.outcomes import Outcomes
 from ..model.rationals import Rationals
 
 _SMALLEST = np.finfo(float).smallest_normal
@@ -45,9 +47,8 @@ def interleaved(columns: Sequence[list[bytes]]) -> tuple[bytes, ...]:
     return tuple(merged)
 
 
-def outcomes(steps: Steps, encode: Callable[[str], bytes]) -> list[bytes]:
+def outcomes(batch: Batch, names: Outcomes, encode: Callable[[str], AnyStr]) -> list[AnyStr]:
     """What each step wrote down."""
-    batch, names = steps.batch, steps.before.hypotheses.urns.outcomes
     drawn = batch.outcomes.tolist()
     if isinstance(batch, Draws):
         return np.array([encode(names.label(outcome)) for outcome in drawn], object).take(batch.codes).tolist()

@@ -26,7 +26,9 @@ def draw(chart: Chart, width: int, plain: bool) -> list[Line]:
     columns = max(min(width, 100) - _MARGIN - label - 2, 5)
     scale = np.log if chart.log_x else np.asarray
     low, high = min(series.x[0] for series in chart.series), max(series.x[-1] for series in chart.series)
-    peak = max(float(series.y.max()) for series in chart.series) if chart.filled else 1.0
+    peak = max(float(series.y.max()) for series in chart.series)
+    if not chart.filled:
+        peak = min(top for top in (0.02, 0.1, 0.2, 0.4, 0.6, 1.0) if top >= min(peak, 1))
     cells = [[(" ", "")] * columns for _ in range(_HEIGHT)]
     for position, series in reversed(list(enumerate(chart.series))):
         x = (scale(series.x) - scale(low)) / ((scale(high) - scale(low)) or 1) * (2 * columns - 1)
@@ -36,7 +38,7 @@ def draw(chart: Chart, width: int, plain: bool) -> list[Line]:
                 if ord(dots) > _BLANK:
                     merged = _MARKS[position] if plain else chr(ord(dots) | max(ord(row[column][0]), _BLANK))
                     row[column] = merged, _COLOURS[position]
-    names = {} if chart.filled else _name_rows(chart)
+    names = {} if chart.filled else _name_rows(chart, peak)
     upright, corner, across = "|+-" if plain else "│└─"
     lines = []
     for index, row in enumerate(cells):
@@ -68,12 +70,12 @@ def _dots(series: Series, columns: int, filled: bool) -> list[str]:
     return canvas.plot(linesep="\n").split("\n")
 
 
-def _name_rows(chart: Chart) -> dict[int, int]:
+def _name_rows(chart: Chart, peak: float) -> dict[int, int]:
     """Each series gets the row nearest its end that keeps the names in the order of the ends."""
     order = sorted(range(len(chart.series)), key=lambda position: -chart.series[position].y[-1])
     rows, free = {}, 0
     for rank, position in enumerate(order):
-        wanted = round((1 - chart.series[position].y[-1]) * (_HEIGHT - 1))
+        wanted = round((1 - chart.series[position].y[-1] / peak) * (_HEIGHT - 1))
         row = min(max(wanted, free), _HEIGHT - len(order) + rank)
         rows[row], free = position, row + 1
     return rows

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 
 import numpy as np
@@ -12,9 +12,10 @@ from ..engine import exact, logs
 from ..engine.bayes import Steps
 from ..engine.run import Run
 from ..model import limits
-from ..model.draws import Draws
+from ..model.draws import Batch, Draws, pieces
 from ..model.labels import guard, quoted
 from ..model.numbers import fraction_text
+from ..model.outcomes import Outcomes
 from . import cells
 
 HEADER = b"draw,outcome,hypothesis,prior,likelihood,numerator,posterior\n"
@@ -30,6 +31,23 @@ def _cells(texts: list[str]) -> list[bytes]:
     if _SPECIAL.search(joined) or joined.count("\n") >= len(texts):
         return list(map(cell, texts))
     return joined.encode(errors="backslashreplace").split(b"\n")
+
+
+def _starts(steps: Steps) -> list[bytes]:
+    """`draw,outcome` for each step."""
+    written = cells.outcomes(steps.batch, steps.before.hypotheses.urns.outcomes, cell)
+    return list(map(b",".join, zip(cells.numbers(steps.draws), written, strict=True)))
+
+
+def saved(batches: Iterable[Batch], outcomes: Outcomes) -> Iterator[bytes]:
+    """Draws as --data reads them: a line a step."""
+
+    def line(text: str) -> bytes:
+        return guard(" ".join(text.splitlines())).encode() + b"\n"
+
+    for batch in batches:
+        for piece in pieces(batch, 2**16):
+            yield b"".join(cells.outcomes(piece, outcomes, line))
 
 
 def long(run: Run, in_fractions: bool) -> Iterator[bytes]:
@@ -59,14 +77,11 @@ class _Rows:
         elif self._final:
             yield from self._one_step(steps)
         else:
-            yield self._filled(self._starts(steps), self._names, cells.table(steps))
+            yield self._filled(_starts(steps), self._names, cells.table(steps))
 
     def exact(self, steps: Steps, fractions: cells.Fractions) -> Iterator[bytes]:
-        for start, step in zip(self._starts(steps), fractions.steps(steps), strict=True):
+        for start, step in zip(_starts(steps), fractions.steps(steps), strict=True):
             yield self._filled([start], self._names, fractions.table(step))
-
-    def _starts(self, steps: Steps) -> list[bytes]:
-        return list(map(b",".join, zip(cells.numbers(steps.draws), cells.outcomes(steps, cell), strict=True)))
 
     def _filled(self, starts: list[bytes], names: list[bytes], columns: list[list[bytes]]) -> bytes:
         each = np.array(starts, object).repeat(len(names)).tolist()
@@ -77,7 +92,7 @@ class _Rows:
         pairs = list(
             zip(floats, (steps.log_prior, steps.log_likelihood, steps.log_numerator, steps.log_posterior), strict=True)
         )
-        starts = self._starts(steps)
+        starts = _starts(steps)
         size = max(2**22 // (len(starts[0]) + 100), 1)
         for first in range(0, len(self._names), size):
             rows = slice(first, first + size)
@@ -141,12 +156,12 @@ def wide(run: Run, in_fractions: bool) -> Iterator[bytes]:
         prior = floats(first.posterior[None], first.log_posterior[None])
     header = b"draw,outcome," + b",".join(names) + b"\n0,," + prior[0] + b"\n"
     for steps in run:
-        starts = cells.numbers(steps.draws), cells.outcomes(steps, cell)
+        starts = _starts(steps)
         if in_fractions:
             rows = (exactly(step.posterior.top)[0] for step in fractions.steps(steps))
-            chunks = map(b",".join, zip(*starts, rows, strict=True))
+            chunks = map(b",".join, zip(starts, rows, strict=True))
         else:
-            lines = map(b",".join, zip(*starts, floats(steps.posterior, steps.log_posterior), strict=True))
+            lines = map(b",".join, zip(starts, floats(steps.posterior, steps.log_posterior), strict=True))
             chunks = map(b"\n".join, [lines])
         for chunk in chunks:
             yield header + chunk + b"\n"

@@ -49,7 +49,9 @@ def document(run: Run, in_fractions: bool) -> Iterator[bytes]:
 
 
 def _outcomes(steps: Steps) -> list[bytes]:
-    return cells.outcomes(steps, lambda text: dumps(text).replace(b"%", b"%%"))
+    return cells.outcomes(
+        steps.batch, steps.before.hypotheses.urns.outcomes, lambda text: dumps(text).replace(b"%", b"%%")
+    )
 
 
 def _floats(steps: Steps) -> Iterator[tuple[Any, list[list[bytes]]]]:

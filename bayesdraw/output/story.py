@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..engine.run import Run, Setting
+from ..engine.run import Run
 from ..engine.summary import Chance, Estimate, Summary
 from ..errors import TooLong
 from ..model.labels import counted, listing
@@ -28,10 +28,12 @@ def manner(replacement: bool) -> str:
     return "with replacement" if replacement else "without replacement"
 
 
-def opening(setting: Setting) -> list[Block]:
+def opening(run: Run) -> list[Block]:
+    setting = run.setting
     how, seed = manner(setting.hypotheses.replacement), setting.seed
     if setting.hidden:
         line = f"Simulated draws from a hidden urn, {how}. Seed {seed}."
+        line += f" Among them: {counted(run.real, 'real draw')}." * bool(run.real)
     else:
         line = f"Real draws, {how}." + (f" The random prior has seed {seed}." if seed is not None else "")
     return masthead(setting.title, setting.description, line)
@@ -39,7 +41,7 @@ def opening(setting: Setting) -> list[Block]:
 
 def pages(run: Run, style: Style) -> Iterator[Iterator[Block] | list[Block]]:
     """A run's blocks, in the batches in which they become known."""
-    tables, start = Tables(run.setting.hypotheses, style), opening(run.setting)
+    tables, start = Tables(run.setting.hypotheses, style), opening(run)
     for steps in run:
         blocks = tables.of(steps)
         yield [*start, next(blocks)]
@@ -47,7 +49,7 @@ def pages(run: Run, style: Style) -> Iterator[Iterator[Block] | list[Block]]:
         start = []
     if start:
         yield [*start, tables.prior(run.belief)]
-    yield [*summary(run, tables), *charts(run), *reveal(run)]
+    yield [*summary(run, tables), *(charts(run) if run.history else ()), *reveal(run)]
 
 
 def ending(run: Run) -> str:

@@ -42,8 +42,8 @@ def cells(line: str, delimiter: str) -> list[str]:
 class Observations:
     """Collects real draws, in their order, and hands them on as batches."""
 
-    def __init__(self, outcomes: Outcomes) -> None:
-        self.outcomes, self.count = outcomes, 0
+    def __init__(self, outcomes: Outcomes, before: int = 0) -> None:
+        self.outcomes, self.count = outcomes, before
         self._known: dict[str, int | None] = {}
         self._ready: list[Batch] = []
         self._singles: list[int] = []

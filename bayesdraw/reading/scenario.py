@@ -108,7 +108,7 @@ def _count(node: Node, what: str) -> int:
 
 
 def _seed(node: Node) -> int:
-    if not re.fullmatch(r"[0-9](_?[0-9]){0,600}", node.text("`seed`")):
+    if not re.fullmatch(r"[0-9](_?[0-9]){0,299}", node.text("`seed`")):
         raise node.fault(f"'{clip(str(node.value))}' is not a seed", "A seed is a whole number, 0 or more.")
     return int(node.text("`seed`"))
 
