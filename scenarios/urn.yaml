@@ -6,5 +6,5 @@ hypotheses:
     for: {k: 0..6}
     urn: {red: k, not red: 6 - k}
 description: >
-  Watch one ball of each kind rule out "0 red" and "6 red" at once, and how
-  many more draws it takes to tell "3 red" from its neighbours.
+  Watch one ball of each kind rule out the two extremes at once, and how many
+  more draws it takes to tell the leader from its neighbours.

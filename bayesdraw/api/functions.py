@@ -93,7 +93,7 @@ def study(
     done = inquiry.study()
     result = StudyResult(output.record(done), lambda: output.report(done, loaded.title, "", Style()), notes)
     result.standard_errors, result.figure = output.errors(done), inquiry.figure
-    result.curves = {line: curve for line, curve in zip(output.curve_names(done), done.curves, strict=False)}
+    result.curves = dict(zip(output.curve_names(done), done.curves, strict=False))
     result.curves["draw"] = np.arange(1, done.curves.shape[1] + 1)
     return result
 

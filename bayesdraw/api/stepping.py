@@ -70,7 +70,7 @@ class Session:
 
     def opening(self) -> Iterator[Block]:
         setting, how = self.setting, story.manner(self.setting.hypotheses.replacement)
-        line = f"Draws are {how}. Those that you type are real; those from the hidden urn are simulated, with seed {setting.seed}."
+        line = f"Draws {how}: real if typed, simulated if from the hidden urn. Seed {setting.seed}."
         yield from story.masthead(setting.title, setting.description, line)
         yield self._tables.prior(setting.first)
 

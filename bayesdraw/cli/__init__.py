@@ -74,7 +74,7 @@ def cli() -> None:
 
 
 def main() -> None:
-    # The arrays are too small for BLAS threads to repay their start, and a short process has no cycles worth collecting.
+    # The arrays are too small for BLAS threads to repay their start, and there are few cycles to collect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000, 50, 50)
     try:

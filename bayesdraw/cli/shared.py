@@ -133,9 +133,8 @@ def options(names: str, **helps: str) -> Callable[[Callable], Callable]:
         for flags, settings in reversed(_OPTIONS.items()):
             name = flags.split()[0].split("/")[0][2:]
             if name in names.split():
-                function = click.option(*flags.split(), **settings | {"help": helps.get(name, settings["help"])})(
-                    function
-                )
+                settings = {**settings, "help": helps.get(name, settings["help"])}
+                function = click.option(*flags.split(), **settings)(function)
         return function
 
     return decorate

@@ -59,7 +59,8 @@ class Probability:
 
     def __init__(self, world: World, negligible: float) -> None:
         self._world, self._negligible = world, negligible  # what one draw may drop in all
-        self.mass, self._flow, self.dropped = np.ones(1), np.ones(1), 0.0
+        self.mass: np.ndarray = np.ones(1)
+        self.dropped = 0.0
 
     def draw(self, states: States) -> tuple[np.ndarray, np.ndarray]:
         world, live = self._world, np.flatnonzero(self.mass)
@@ -93,7 +94,8 @@ class Trials:
 
     def __init__(self, world: World, size: int, words: np.random.PCG64) -> None:
         self._world, self._words = world, words
-        self._state, self.mass = np.zeros(size, np.int64), np.array([float(size)])
+        self._state = np.zeros(size, np.int64)
+        self.mass: np.ndarray = np.array([float(size)])
         self._urn = np.zeros(1, np.int64)  # a hidden urn is one for all
         if not world.hidden:
             ends = world.filed.posterior.cumsum()

@@ -30,7 +30,8 @@ def shares(hypotheses: Hypotheses, seen: Tally, draws: Draws) -> tuple[np.ndarra
         return amounts, total, draws.codes
     steps = np.arange(len(draws))
     removed = seen.count(draws.outcomes)[draws.codes] + _earlier(draws.codes)
-    return *share(logs.take(amounts, draws.codes), total, removed[:, None], seen.total + steps[:, None]), steps
+    top, bottom = share(logs.take(amounts, draws.codes), total, removed[:, None], seen.total + steps[:, None])
+    return top, bottom, steps
 
 
 def _earlier(codes: np.ndarray) -> np.ndarray:

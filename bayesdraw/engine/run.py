@@ -1,4 +1,4 @@
-"""A run: draws -> stop -> group -> steps. Inference never sees the hidden urn; it is only carried along to be revealed."""
+"""A run: draws -> stop -> group -> steps. Inference never sees the hidden urn; it is here to be revealed."""
 
 from __future__ import annotations
 

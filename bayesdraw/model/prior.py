@@ -31,10 +31,11 @@ class Prior(NamedTuple):
             entries = np.searchsorted([part.stop for part, _ in self.shares], rows, "right")
             used, entries = np.unique(entries, return_inverse=True)
             if len(used) > 1:
-                weights *= Rationals.of(*(self._scale(*self.shares[entry], digits) for entry in used))[entries]
+                weights *= Rationals.of(*(self._scale(entry, digits) for entry in used))[entries]
         return weights
 
-    def _scale(self, rows: slice, share: Fraction, digits: float) -> Fraction:
+    def _scale(self, entry: int, digits: float) -> Fraction:
+        rows, share = self.shares[entry]
         tops, bottom = self.weights[rows].over_one_bottom(digits)
         return share * bottom / (tops.sum() * (rows.stop - rows.start) // len(tops))
 

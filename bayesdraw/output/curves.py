@@ -35,7 +35,8 @@ class Axis(NamedTuple):
 
 def axes(belief: Belief) -> list[Axis]:
     """The parameters to picture in place of the hypotheses."""
-    found, size = [], len(belief.hypotheses)
+    found: list[Axis] = []
+    size = len(belief.hypotheses)
     for name, column in belief.hypotheses.parameters.items() if size > MANY else ():
         floats = np.broadcast_to(column.floats(), size)
         rising = (floats[1:] > floats[:-1]).all()

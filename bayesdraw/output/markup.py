@@ -66,15 +66,18 @@ _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
 }
 
 
+_TIGHT = str.maketrans({">": "{>}", ",": "{,}"})
+
+
 def _latex_text(text: str) -> str:
     return re.sub(r'(^|(?<=[ (]))"', "``", printable(text).translate(str.maketrans(_LATEX))).replace('"', "''")
 
 
 def _latex_number(text: str) -> str:
-    if not re.fullmatch(r"[-+0-9./e>() ]+", text):
+    if not re.fullmatch(r"[-+0-9.,/e>() ]+", text):
         return _latex_text(text)
     text = re.sub(r"([0-9]+)/([0-9]+)", r"\\frac{\1}{\2}", text)
-    return "$" + re.sub(r"e(-?[0-9]+)", r" \\times 10^{\1}", text).replace(" (", r"\ (").replace(">", "{>}") + "$"
+    return "$" + re.sub(r"e(-?[0-9]+)", r" \\times 10^{\1}", text).replace(" (", r"\ (").translate(_TIGHT) + "$"
 
 
 def _latex(block: Heading | Paragraph | Table) -> str:

@@ -68,7 +68,7 @@ class Style(NamedTuple):
             mantissa, _, exponent = f"{value:.{(self.digits or 3) - 1}e}".partition("e")
             return f"{mantissa}e{int(exponent)}"
         text = f"{value:.{self.figures}g}"
-        return f"{value:.0f}" if "e" in text else text
+        return f"{value:,.0f}" if "e" in text else text
 
 
 def percent(share: Fraction) -> str:

@@ -50,7 +50,7 @@ def _settings() -> dict:
 
 
 def _legend(axes: Axes, names: Sequence[str], handles: Sequence) -> None:
-    """Below the axes, where it hides nothing. The names go in afterwards, as one that starts with _ would be dropped."""
+    """Below the axes, where it hides nothing. The names go in later, or one that starts with _ would be dropped."""
     columns = 2 if max(map(len, names)) > 16 else 4
     legend = axes.legend(handles, ["x"] * len(names), loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=columns)
     legend.set_frame_on(False)

@@ -133,6 +133,8 @@ def _leaders(result: Summary, style: Style) -> str:
 def _ratio(log2: float, style: Style) -> str:
     if math.isnan(log2):
         return "undefined"
+    if 1e-12 < abs(log2) < 0.002:  # or it would round to 1
+        style = style._replace(digits=max(style.figures, 3 - math.floor(math.log10(abs(log2)))))
     return style.power(log2) if math.isfinite(log2) else "infinite" if log2 > 0 else "0"
 
 
@@ -168,7 +170,7 @@ def _next(result: Summary, style: Style) -> str:
 def _estimate(estimate: Estimate, style: Style) -> tuple[str, ...]:
     mean, sd, median, (low, high) = estimate
     # Enough digits to show the mean to within a tenth of its sd.
-    needed = math.ceil(math.log10(abs(mean) / sd)) + 2 if mean and sd > 1e-12 * abs(mean) else 0
+    needed = math.ceil(math.log10(size / sd)) + 2 if (size := abs(float(mean))) and sd > 1e-12 * size else 0
     wide = style._replace(digits=style.digits or max(style.figures, needed * (len(value_text(median)) > 5)))
     centre = fraction_text(mean) if style.exact and isinstance(mean, Fraction) else wide.number(float(mean), 1e15)
     return centre, style.number(sd, 1e15), value_text(median), f"{value_text(low)} to {value_text(high)}"

@@ -105,7 +105,7 @@ def report(study: Study, title: str, description: str, style: Style) -> Iterator
     yield Table("What they decide for", ("Hypothesis", *columns), rows)
 
     if study.design.rule:
-        rows = [(f"{float(level):.0%}", f"{at:,}" if at else "not reached") for level, at in study.quantiles.items()]
+        rows = [[f"{float(level):.0%}", f"{at:,}" if at else "not reached"] for level, at in study.quantiles.items()]
         yield Table("How many draws they take", ("Share decided", "By draw"), rows)
         least = "at least " if study.share(study.capped) > 0.01 else ""
         error = f" (standard error {study.mean_error:.2g})" if study.trials else ""

@@ -7,6 +7,7 @@ rich.table.Table takes fifty times as long, and cuts numbers to fit.
 from __future__ import annotations
 
 import os
+import re
 import shutil
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
@@ -90,7 +91,9 @@ class Terminal:
         text, width = self.text(text), min(self.width, _WIDEST_TEXT)
         if len(text) <= width:
             return [[(text, style)]]
-        return [[(line, style)] for line in textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)]
+        text = re.sub(r'"[^"]{1,18}"', lambda name: name[0].replace(" ", "\0"), text)  # a name stays on one line
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        return [[(line.replace("\0", " "), style)] for line in lines]
 
     def _table(self, table: Table) -> Iterator[Line]:
         if table.title:

@@ -97,10 +97,10 @@ class DataFile:
         rows, columns, error = self._columns()
         if layout.wide:
             self._read_wide(rows, columns)
-        elif layout.count is None:
+        elif layout.counts is None:
             self._read_outcomes(rows, columns(layout.column), "empty cell")
         else:
-            self._read_counted(rows, columns(layout.column), columns(layout.count))
+            self._read_counted(rows, columns(layout.column), columns(layout.counts))
         if error:
             raise error
 
@@ -129,7 +129,7 @@ class DataFile:
 
     def _csv_rows(self) -> Iterator[tuple[int, list[str]]]:
         layout, lines, row = self._layout, self._block.split("\n")[:-1], 0
-        needed = max(layout.column, layout.count or 0, *(column for column, _ in layout.wide))
+        needed = max(layout.column, layout.counts or 0, *(column for column, _ in layout.wide))
         skipped = {i for i, line in enumerate(lines) if "#" in line and self._is_comment(line)}
         source = ("\n" if i in skipped and i == row else line + "\n" for i, line in enumerate(lines))
         reader = csv.reader(source, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
@@ -224,7 +224,7 @@ class DataFile:
             read += f", one tally a row, in the columns {listing([name(column) for column, _ in layout.wide])}"
         elif layout.delimiter:
             read += f", column {name(layout.column)}"
-            read += "" if layout.count is None else f" with the counts in column {name(layout.count)}"
+            read += "" if layout.counts is None else f" with the counts in column {name(layout.counts)}"
         passed = [counted(count, kind) for kind, count in self._passed.items() if count]
         if self._above:
             *titles, last = self._above

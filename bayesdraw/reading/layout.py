@@ -25,7 +25,7 @@ class Layout(NamedTuple):
     header: tuple[str, ...] = ()
     width: int = 0
     column: int = 0  # of outcomes
-    count: int | None = None  # the column of their counts
+    counts: int | None = None  # the column of their counts
     wide: tuple[tuple[int, int], ...] = ()  # or else each column of counts, with its outcome
     digits_run_on: bool = False
 
@@ -96,7 +96,7 @@ class _Detector:
                 and self.rows[index + 1 :][:1]
                 and self.rows[index + 1].cells[:2] == ["0", ""]
             ):
-                return self.table(index, 1)._replace(count=None)  # from --wide: the other names are hypotheses
+                return self.table(index, 1)._replace(counts=None)  # from --wide: the other names are hypotheses
             if self.column is None and (wide := self.wide(index)):
                 return wide
             if self.reads(row.place.text) or any(map(self.reads, row.cells)):
@@ -174,7 +174,9 @@ class _Detector:
         counts = [i for i, name in enumerate(row.cells) if loose(name) in _COUNT_NAMES and i != column]
         if len(counts) > 1 and row.cells[:2] != ["draw", "outcome"]:
             raise InputError("two columns are named as counts", "Rename the one that should not count.", row.place)
-        return Layout(row.number + 1, self.delimiter, tuple(row.cells), len(row.cells), column, *counts[:1])
+        return Layout(
+            row.number + 1, self.delimiter, tuple(row.cells), len(row.cells), column, min(counts, default=None)
+        )
 
     def choose(self, header: int) -> int:
         row = self.rows[header]

@@ -14,7 +14,7 @@ from ..model import limits
 from ..model.labels import listing, normal, suggestion
 
 _Loader = getattr(yaml, "CBaseLoader", yaml.BaseLoader)
-_KINDS = {str: "a single value", list: "a list", dict: "a mapping"}
+_KINDS: dict[type, str] = {str: "a single value", list: "a list", dict: "a mapping"}
 
 
 class Node(NamedTuple):
@@ -125,7 +125,7 @@ class _Composer:
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self.anchors:
                 hint = "If it is text that starts with *, put it in quotes."
-                raise InputError(f"no anchor &{clip(event.anchor)} is complete before this alias", hint, place)
+                raise InputError(f"no anchor &{clip(str(event.anchor))} is complete before this alias", hint, place)
             node = self.anchors[event.anchor]
             self.size += node.size
             self.check_limits(depth + node.height, place)
@@ -155,9 +155,10 @@ class _Composer:
         while not isinstance(event := next(self.events), yaml.CollectionEndEvent):
             children.append(self.node(event, depth))
         size, height = 1 + sum(c.size for c in children), 1 + max((c.height for c in children), default=0)
+        first, last = start.start_mark, getattr(event, "end_mark", start.end_mark)
         if isinstance(start, yaml.SequenceStartEvent):
-            if start.flow_style and start.start_mark.line == event.end_mark.line:
-                self.note_thousands(place.text[start.start_mark.column : event.end_mark.column], place)
+            if start.flow_style and first.line == last.line:
+                self.note_thousands(place.text[first.column : last.column], place)
             return Node(children, place, False, size, height)
         pairs: dict[str, tuple[Node, Node]] = {}
         for key, value in zip(children[::2], children[1::2], strict=True):

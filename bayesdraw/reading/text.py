@@ -56,7 +56,7 @@ def _read(path: str) -> Iterator[bytes]:
     """Ends with an empty block."""
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
-            while data := file.read1(_BLOCK):  # type: ignore[attr-defined]
+            while data := file.read1(_BLOCK):  # type: ignore[union-attr]
                 yield data
     except IsADirectoryError:
         raise InputError("this is a folder, not a file", place=Place(path)) from None
