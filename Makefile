@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz bench accuracy pictures clean
+.PHONY: run test fuzz bench sweep accuracy pictures clean
 
 run: .venv/.run
 	$(BIN)/bayesdraw run urn.yaml --draws 200
@@ -18,6 +18,9 @@ fuzz: .venv/.test
 bench: .venv/.bench
 	$(BIN)/python tests/benchmarks/compare.py $(JOBS)
 
+sweep: .venv/.run
+	$(BIN)/python tests/benchmarks/sweep.py $(JOBS)
+
 accuracy: .venv/.run
 	$(BIN)/python tests/benchmarks/accuracy.py
 
@@ -32,8 +35,10 @@ $(BIN)/python:
 
 .venv/.run: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable .
+	$(BIN)/python -m compileall -q bayesdraw
 	touch $@
 
 .venv/.test .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
+	$(BIN)/python -m compileall -q bayesdraw
 	touch $@

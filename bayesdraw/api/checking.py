@@ -27,5 +27,5 @@ class Checker:
 
 
 def list_bundled() -> None:
-    rows = [(path.name, read_file(str(path)).title) for path in bundled.paths().values()]
+    rows = [(f"{name}.yaml", read_file(path).title) for name, path in bundled.paths().items()]
     Terminal(sys.stdout).show([Table("", ("Scenario", "Title"), rows, texts=[1])])

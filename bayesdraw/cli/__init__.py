@@ -77,6 +77,8 @@ def main() -> None:
     # The arrays are too small for BLAS threads to repay their start, and there are few cycles to collect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     gc.set_threshold(200_000, 50, 50)
+    # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of faulting each in anew.
+    bytes(2**23)
     try:
         cli(prog_name="bayesdraw")
     finally:

@@ -34,7 +34,8 @@ def show(name: str) -> None:
     """
     from ..reading.bundled import named
 
-    sys.stdout.buffer.write(named(name).read_bytes())
+    with open(named(name), "rb") as file:
+        sys.stdout.buffer.write(file.read())
 
 
 @click.command(short_help="Validate scenario files, and say what was understood.")

@@ -53,7 +53,7 @@ def complete_scenario(ctx: click.Context, param: click.Parameter, start: str) ->
 
     from ..reading.bundled import paths
 
-    names = [path.name for path in paths().values()] + [n for n in os.listdir() if n.endswith((".yaml", ".yml"))]
+    names = [f"{name}.yaml" for name in paths()] + [n for n in os.listdir() if n.endswith((".yaml", ".yml"))]
     found = [CompletionItem(name) for name in sorted(set(names)) if name.startswith(start)]
     return found or [CompletionItem(start, type="file")]
 

@@ -71,7 +71,7 @@ class Probability:
             chances = urns @ amounts
         else:
             top, bottom = share(amounts, world.total[:, None], states.counts[live, None], states.draws)
-            chances = np.einsum("su,suo->so", urns, top / bottom)
+            chances = (urns[:, None] @ (top / bottom))[:, 0]
         flow = chances * self.mass[live, None]
         taken = flow > self._negligible / max(flow.size, 1)
         self.dropped += float(flow.sum(where=~taken))

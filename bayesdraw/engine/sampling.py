@@ -20,11 +20,12 @@ from ..model.hidden import Hidden, Stretch
 from ..model.hypotheses import Hypotheses
 from ..model.prior import Prior
 from ..model.rationals import Rationals
+from ..model.whole import passed
 from .bayes import Belief
 from .compare import first_reaching
-from .streams import Purpose, passed, positions, stream, thresholds
+from .streams import Purpose, positions, stream, thresholds
 
-BLOCK = 2**15
+BLOCK = 2**16
 
 
 def pick_truth(hypotheses: Hypotheses, seed: int) -> int:
@@ -83,15 +84,15 @@ class _Line:
         return stretch, ((position - self._starts[stretch]) // self._amounts[stretch]).astype(np.int64)
 
     def remove(self, words: np.ndarray) -> tuple[np.ndarray, np.ndarray | None]:
-        position = positions(words, np.arange(self.size, self.size - len(words), -1))
-        self.size -= len(words)
+        size, self.size = self.size, self.size - len(words)
         if not self._long and len(self._borders) < 40:
             stretch = np.zeros(len(words), np.uint8)
             for index, border in enumerate(self._borders):
-                before = _before(position, border)
+                before = _before(words, size, border)
                 self._borders[index] -= int(np.count_nonzero(before))
                 stretch += (~before).view(np.uint8)
             return stretch, None
+        position = positions(words, np.arange(size, self.size, -1))
         # Balls of one kind are alike, so those that are gone may as well have been its first ones.
         position, gone = _in_one_line(position), np.r_[0, self._gone.counts.cumsum()]
         stretch, place = self._at(position + gone[(self._gone.outcomes - gone[:-1]).searchsorted(position, "right")])
@@ -126,18 +127,19 @@ def _simplified(stretches: tuple[Stretch, ...]) -> list[Stretch]:
     return line
 
 
-def _before(position: np.ndarray, border: int) -> np.ndarray:
-    """Which draws fall before a border that moves back by one each time one does."""
-    before = position < border - len(position)
-    doubtful = np.flatnonzero((position < border) ^ before)  # only those near it depend on the draws before them
-    if len(doubtful):
-        sure = before.cumsum()[doubtful] if len(doubtful) > 8 else [np.count_nonzero(before[:i]) for i in doubtful]
-        moved, also = 0, []
-        for draw, gap in zip(doubtful.tolist(), (border - position[doubtful] - sure).tolist(), strict=True):
-            if gap > moved:
-                moved += 1
-                also.append(draw)
-        before[also] = True
+def _before(words: np.ndarray, size: int, border: int) -> np.ndarray:
+    """Which draws from a line of this size fall before a border that moves back by one each time one does."""
+    # Most words are so low or so high that the draws before them cannot matter.
+    low, high = (max(border - len(words), 0) << 64) // size, (border << 64) // (size - len(words) + 1)
+    before = words < np.uint64(low)
+    doubtful = np.flatnonzero((words <= np.uint64(min(high, 2**64 - 1))) ^ before)
+    sure = before.cumsum()[doubtful] if len(doubtful) > 30 else [np.count_nonzero(before[:i]) for i in doubtful]
+    gaps = border - np.array(sure, np.int64) - positions(words[doubtful], size - doubtful)
+    also: list[int] = []
+    for draw, gap in zip(doubtful.tolist(), gaps.tolist(), strict=True):
+        if gap > len(also):
+            also.append(draw)
+    before[also] = True
     return before
 
 

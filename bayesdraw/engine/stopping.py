@@ -81,7 +81,7 @@ class Rule:
             close = reached & (posterior <= self._floats * (1 + error))
             if close.any():
                 beliefs, rows = np.nonzero(close)
-                for position in np.unique(self._target[rows]):
+                for position in set(self._target[rows].tolist()):
                     some = self._target[rows] == position
                     cells = beliefs[some], rows[some]
                     reached[cells] = self._close_calls(log_weight, cells, self.targets[position][1], error, seen)
@@ -101,7 +101,7 @@ class Rule:
                 return logs.total(others) == -np.inf
             margin = compare.log2(1 - level) - (logs.total(others) - total)
         reached, tied = margin >= -2 * error, abs(margin) <= 2 * error
-        for belief in np.unique(beliefs[tied]):
+        for belief in set(beliefs[tied].tolist()):
             possible = np.flatnonzero(log_weight[belief] > -np.inf)
             weights = compare.settle(self.hypotheses, seen(belief), possible)
             if weights is not None:

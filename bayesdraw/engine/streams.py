@@ -45,13 +45,3 @@ def thresholds(amounts: Sequence[int]) -> np.ndarray:
     *ends, total = accumulate(amounts)
     words = (-(-(end << 64) // total) for end in ends)
     return np.array([word for word in words if word < 2**64], np.uint64)
-
-
-def passed(values: np.ndarray, limits: np.ndarray) -> np.ndarray:
-    """How many of the sorted limits each value has reached."""
-    if len(limits) > 48:
-        return limits.searchsorted(values, "right")
-    count = (values >= limits[0]).view(np.uint8) if len(limits) else np.zeros(len(values), np.uint8)
-    for limit in limits[1:]:
-        count += (values >= limit).view(np.uint8)
-    return count

@@ -15,8 +15,9 @@ class Tally:
     """How often each outcome came up. The outcomes are sorted, and no count is 0."""
 
     def __init__(self, outcomes: np.ndarray, counts: np.ndarray) -> None:
-        kept = counts > 0
-        self.outcomes, self.counts = outcomes[kept], counts[kept]
+        if np.count_nonzero(counts) < len(counts):
+            outcomes, counts = outcomes[counts > 0], counts[counts > 0]
+        self.outcomes, self.counts = outcomes, counts
         self.total = countable(int(counts.sum()))
 
     @classmethod
@@ -28,12 +29,12 @@ class Tally:
     def __add__(self, other: Tally) -> Tally:
         if not (self.total and other.total):
             return self if self.total else other
+        if self.outcomes.tobytes() == other.outcomes.tobytes():
+            return Tally(self.outcomes, self.counts + other.counts)
         places = self.outcomes.searchsorted(other.outcomes)
         known = self.outcomes.take(places, mode="clip") == other.outcomes
         counts = self.counts.copy()
         counts[places[known]] += other.counts[known]
-        if known.all():
-            return Tally(self.outcomes, counts)
         places, new = places[~known], ~known
         return Tally(
             np.insert(self.outcomes, places, other.outcomes[new]), np.insert(counts, places, other.counts[new])
@@ -64,7 +65,12 @@ class Draws:
     @classmethod
     def of(cls, drawn: np.ndarray) -> Draws:
         highest = int(drawn.max(initial=0))
-        return cls(np.arange(highest + 1), drawn) if highest < 8 else cls(*np.unique(drawn, return_inverse=True))
+        if highest < 8:
+            return cls(np.arange(highest + 1), drawn.astype(np.uint8))
+        if highest > len(drawn):
+            return cls(*np.unique(drawn, return_inverse=True))
+        used = np.bincount(drawn) > 0
+        return cls(np.flatnonzero(used), (used.cumsum() - 1).take(drawn))
 
     @classmethod
     def repeated(cls, outcome: int, times: int) -> Draws:
@@ -86,7 +92,7 @@ class Draws:
 
     @cached_property
     def tally(self) -> Tally:
-        if len(self.outcomes) > 8:
+        if not 0 < len(self.outcomes) <= 8:
             return Tally(self.outcomes, np.bincount(self.codes, minlength=len(self.outcomes)))
         # For a few outcomes, counting each is several times faster than bincount.
         later = [np.count_nonzero(self.codes == code) for code in range(1, len(self.outcomes))]

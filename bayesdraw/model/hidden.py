@@ -64,8 +64,8 @@ class Hidden(NamedTuple):
         urns, total = hypotheses.urns, self.urn.total
         profile = self.profile(total)
         alike = np.ones(urns.size, bool) if hypotheses.replacement else urns.total == total
-        edges = np.array([edge for outcome, _ in profile[:8] for edge in (outcome - 1, outcome)])
-        edges = np.unique(edges.clip(0, urns.outcomes.size - 1))
+        sides = {edge for outcome, _ in profile[:8] for edge in (outcome - 1, outcome)}
+        edges = np.array(sorted(sides - {-1, urns.outcomes.size}))
         for edge, share in zip(edges, self.amounts(edges, total), strict=True):
             top, bottom = whole.column([share.numerator]), whole.column([share.denominator])
             alike &= whole.times(urns.amounts(edge[None])[0], bottom) == whole.times(urns.total, top)

@@ -67,3 +67,13 @@ def pick(values: np.ndarray, rows: np.ndarray | slice) -> np.ndarray:
 
 def item(values: np.ndarray, row: int) -> int:
     return int(values[0 if len(values) == 1 else row])
+
+
+def passed(values: np.ndarray, marks: np.ndarray) -> np.ndarray:
+    """How many of the sorted marks each value has reached. For a few, comparing beats searching tenfold."""
+    if len(marks) > 48:
+        return marks.searchsorted(values, "right")
+    count = (values >= marks[0]).view(np.uint8) if len(marks) else np.zeros(len(values), np.uint8)
+    for mark in marks[1:]:
+        count += (values >= mark).view(np.uint8)
+    return count

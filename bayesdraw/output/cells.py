@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from typing import AnyStr
+from fractions import Fraction
+from typing import AnyStr, NamedTuple
 
 import numpy as np
 import orjson
@@ -18,6 +19,7 @@ from ..model.numbers import fraction_text
 from ..model.outcomes import Outcomes
 from ..model.rationals import Rationals
 
+ROWS = 8000  # at a time, so that their text stays in cache
 _SMALLEST = np.finfo(float).smallest_normal
 
 
@@ -57,11 +59,24 @@ def outcomes(batch: Batch, names: Outcomes, encode: Callable[[str], AnyStr]) -> 
     return list(map(texts.__getitem__, rows))
 
 
-def table(steps: Steps) -> list[list[bytes]]:
-    """Prior, likelihood, numerator and posterior, step after step. A prior is the posterior before it."""
-    posterior = numbers(steps.posterior)
-    prior = numbers(steps.before.posterior) + posterior[: -len(steps.before.hypotheses)]
-    return [prior, numbers(steps.likelihood), numbers(steps.numerator), posterior]
+class Rows(NamedTuple):
+    """Some rows of a block's tables: the step and hypothesis of each, and its four numbers as columns."""
+
+    steps: np.ndarray
+    hypotheses: np.ndarray
+    columns: list[list[bytes]]
+    evidence: Fraction | None = None  # where the rows are one exact table
+
+
+def rows(steps: Steps, exponents: bool = False, most: int = ROWS) -> Iterator[Rows]:
+    """With `exponents`, numbers too small for a float keep theirs."""
+    floats = [table.ravel() for table in (steps.prior, steps.likelihood, steps.numerator, steps.posterior)]
+    logs = (steps.log_prior, steps.log_likelihood, steps.log_numerator, steps.log_posterior) if exponents else ()
+    for start in range(0, steps.posterior.size, most):
+        some = slice(start, start + most)
+        columns = [with_exponents(v[some], log2.flat[some]) for v, log2 in zip(floats, logs, strict=False)]
+        cells = np.arange(start, min(start + most, steps.posterior.size))
+        yield Rows(*np.divmod(cells, steps.posterior.shape[1]), columns or [numbers(v[some]) for v in floats])
 
 
 class Fractions:
@@ -76,9 +91,11 @@ class Fractions:
             self._weights = step.posterior.top
             yield step
 
-    def table(self, step: ExactStep) -> list[list[bytes]]:
-        prior, self._posterior = self._posterior or fractions(step.prior), fractions(step.posterior)
-        return [prior, fractions(step.likelihood), fractions(step.numerator), self._posterior]
+    def rows(self, steps: Steps) -> Iterator[Rows]:
+        for index, step in enumerate(self.steps(steps)):
+            prior, self._posterior = self._posterior or fractions(step.prior), fractions(step.posterior)
+            columns = [prior, fractions(step.likelihood), fractions(step.numerator), self._posterior]
+            yield Rows(np.full(len(prior), index), np.arange(len(prior)), columns, step.evidence)
 
 
 def fractions(values: Rationals) -> list[bytes]:

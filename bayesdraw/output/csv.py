@@ -5,6 +5,7 @@ from __future__ import annotations
 import re
 from collections.abc import Iterable, Iterator
 from fractions import Fraction
+from itertools import chain
 
 import numpy as np
 
@@ -13,6 +14,7 @@ from ..engine.bayes import Steps
 from ..engine.run import Run
 from ..model import limits
 from ..model.draws import Batch, Draws, pieces
+from ..model.hypotheses import Hypotheses
 from ..model.labels import guard, quoted
 from ..model.numbers import fraction_text
 from ..model.outcomes import Outcomes
@@ -51,56 +53,39 @@ def saved(batches: Iterable[Batch], outcomes: Outcomes) -> Iterator[bytes]:
 
 
 def long(run: Run, in_fractions: bool) -> Iterator[bytes]:
-    rows, header = _Rows(run), HEADER
-    fractions = cells.Fractions()
-    for steps in run:
-        chunks = rows.exact(steps, fractions) if in_fractions else rows.of(steps)
-        for chunk in chunks:
-            yield header + chunk if header else chunk
-            header = b""
+    hypotheses, header, fractions = run.setting.hypotheses, HEADER, cells.Fractions()
+    names = np.array(_cells(hypotheses.all_names), object)
+    templates, templated = _Templates(hypotheses, names), hypotheses.replacement and not in_fractions
+
+    def chunks(steps: Steps) -> Iterator[bytes]:
+        batch = steps.batch
+        if isinstance(batch, Draws) and templated and len(batch) > 4 * len(batch.outcomes):
+            yield from templates.filled(steps, batch)
+            return
+        starts = np.array(_starts(steps), object)
+        most = cells.ROWS // (len(starts[0]) // 500 + 1) + 1  # a tally can be long
+        for rows in fractions.rows(steps) if in_fractions else cells.rows(steps, run.final, most):
+            lines = zip(starts[rows.steps].tolist(), names[rows.hypotheses].tolist(), *rows.columns, strict=True)
+            yield b"\n".join(map(b",".join, lines)) + b"\n"
+
+    for chunk in chain.from_iterable(map(chunks, run)):
+        yield header + chunk
+        header = b""
     yield header
 
 
-class _Rows:
-    """Fills a template of a step's rows, so that only the numbers that change are ever turned into text."""
+class _Templates:
+    """A step's rows for each outcome, ready but for the numbers that change, so that only those are turned into text.
 
-    def __init__(self, run: Run) -> None:
-        self._final, self._hypotheses = run.final, run.setting.hypotheses
-        self._names = _cells(self._hypotheses.all_names)
-        self._fixed: tuple = ()  # what the templates by outcome were made for
+    With replacement a likelihood depends on the outcome alone, and so does a whole row once its posterior is settled.
+    """
+
+    def __init__(self, hypotheses: Hypotheses, names: np.ndarray) -> None:
+        self._hypotheses, self._names = hypotheses, names
+        self._fixed: tuple = ()  # the settled posteriors that the templates were made for
         self._templates: dict[int, list[bytes]] = {}
 
-    def of(self, steps: Steps) -> Iterator[bytes]:
-        batch = steps.batch
-        if isinstance(batch, Draws) and self._hypotheses.replacement and len(batch) > 4 * len(batch.outcomes):
-            yield self._by_outcome(steps, batch)
-        elif self._final:
-            yield from self._one_step(steps)
-        else:
-            yield self._filled(_starts(steps), self._names, cells.table(steps))
-
-    def exact(self, steps: Steps, fractions: cells.Fractions) -> Iterator[bytes]:
-        for start, step in zip(_starts(steps), fractions.steps(steps), strict=True):
-            yield self._filled([start], self._names, fractions.table(step))
-
-    def _filled(self, starts: list[bytes], names: list[bytes], columns: list[list[bytes]]) -> bytes:
-        each = np.array(starts, object).repeat(len(names)).tolist()
-        return b"\n".join(map(b",".join, zip(each, names * len(starts), *columns, strict=True))) + b"\n"
-
-    def _one_step(self, steps: Steps) -> Iterator[bytes]:
-        floats = steps.prior, steps.likelihood, steps.numerator, steps.posterior
-        pairs = list(
-            zip(floats, (steps.log_prior, steps.log_likelihood, steps.log_numerator, steps.log_posterior), strict=True)
-        )
-        starts = _starts(steps)
-        size = max(2**22 // (len(starts[0]) + 100), 1)
-        for first in range(0, len(self._names), size):
-            rows = slice(first, first + size)
-            columns = [cells.with_exponents(values[0, rows], log2[0, rows]) for values, log2 in pairs]
-            yield self._filled(starts, self._names[rows], columns)
-
-    def _by_outcome(self, steps: Steps, batch: Draws) -> bytes:
-        """With replacement a likelihood depends on the outcome alone, and so does a row whose posterior is settled."""
+    def filled(self, steps: Steps, batch: Draws) -> Iterator[bytes]:
         prior = steps.before.posterior
         settled = (steps.posterior == prior).all(axis=0)
         if (fixed := (settled.tobytes(), prior[settled].tobytes())) != self._fixed or len(self._templates) > 1000:
@@ -110,14 +95,17 @@ class _Rows:
             if outcome not in self._templates:
                 self._templates[outcome] = self._template(outcome, prior, settled)
             templates[code] = self._templates[outcome]
-        text = b"".join(map(bytes.join, cells.numbers(steps.draws), templates.take(batch.codes).tolist()))
-        if settled.all():
-            return text
-        moving = np.flatnonzero(~settled) if settled.any() else slice(None)
-        posterior = cells.numbers(steps.posterior[:, moving])
-        priors = cells.numbers(prior[moving])
-        priors += posterior[: -len(priors)]
-        return text % cells.interleaved([priors, cells.numbers(steps.numerator[:, moving]), posterior])
+        moving = np.flatnonzero(~settled)
+        last, size = cells.numbers(prior[moving]), cells.ROWS // len(prior) + 1
+        for rows in (slice(start, start + size) for start in range(0, len(batch), size)):
+            text = b"".join(map(bytes.join, cells.numbers(steps.draws[rows]), templates.take(batch.codes[rows])))
+            if len(moving):
+                numerator, posterior = (
+                    cells.numbers(v[rows].take(moving, 1)) for v in (steps.numerator, steps.posterior)
+                )
+                text %= cells.interleaved([last + posterior[: -len(last)], numerator, posterior])
+                last = posterior[-len(last) :]
+            yield text
 
     def _template(self, outcome: int, prior: np.ndarray, settled: np.ndarray) -> list[bytes]:
         """The pieces between which the number of the draw goes."""

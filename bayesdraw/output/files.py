@@ -52,7 +52,9 @@ def _replacing(path: str) -> Iterator[BinaryIO]:
 
 def write_chunks(chunks: Iterable[bytes], file: BinaryIO) -> None:
     for chunk in chunks:
-        file.write(chunk)
+        rest = memoryview(chunk)
+        while rest:  # an unbuffered stream may take only a part
+            rest = rest[file.write(rest) :]
         file.flush()
 
 

@@ -10,7 +10,6 @@ from typing import Any
 import numpy as np
 import orjson
 
-from ..engine.bayes import Steps
 from ..engine.run import Run
 from ..engine.summary import Chance, Summary
 from ..model import limits
@@ -34,36 +33,25 @@ def document(run: Run, in_fractions: bool) -> Iterator[bytes]:
     truth = None if run.truth is None else setting.hypotheses.name(run.truth)
     head = {"title": printable(setting.title), "seed": seed_number(setting.seed), "truth": truth}
     yield dumps(head)[:-1] + b',"steps":['
-    slot = b'"%b"' if in_fractions else b"%b"
-    row = b',"prior":%b,"likelihood":%b,"numerator":%b,"posterior":%b}'.replace(b"%b", slot)
-    names = (dumps(name).replace(b"%", b"%%") for name in setting.hypotheses.all_names)
-    rows = b',"hypotheses":[{"name":' + (row + b',{"name":').join(names) + row + b"]}"
-    comma = b"\n"
+    # orjson gives each result a buffer of kilobytes, so the names go through it together, one a line.
+    names = np.array(
+        orjson.dumps(setting.hypotheses.all_names, option=orjson.OPT_INDENT_2)[4:-2].split(b",\n  "), object
+    )
+    row = b'{"name":%b,"prior":%n,"likelihood":%n,"numerator":%n,"posterior":%n}'
+    row = b"%b" + row.replace(b"%n", b'"%b"' if in_fractions else b"%b")
+    closing = b""  # of the step before
     for steps in run:
-        for starts, columns in _exact(steps, fractions) if in_fractions else _floats(steps):
-            heads = map(b'{"draw":%b,"outcome":%b,"evidence":%b'.__mod__, starts)
-            yield (comma + (rows + b",\n").join(heads) + rows) % cells.interleaved(columns)
-            comma = b",\n"
+        outcomes = cells.outcomes(steps.batch, setting.hypotheses.urns.outcomes, lambda text: dumps(text) + b",")
+        draws, evidence = cells.numbers(steps.draws), cells.numbers(steps.evidence)
+        for rows in fractions.rows(steps) if in_fractions else cells.rows(steps):
+            before = [b","] * len(rows.steps)
+            for place in np.flatnonzero(rows.hypotheses == 0).tolist():
+                step = rows.steps[place]
+                values = closing, draws[step], outcomes[step], dumps(rows.evidence) if in_fractions else evidence[step]
+                before[place], closing = b'%b\n{"draw":%b,"outcome":%b"evidence":%b,"hypotheses":[' % values, b"]},"
+            yield row * len(before) % cells.interleaved([before, names[rows.hypotheses].tolist(), *rows.columns])
     result = summary(run.summary(limits.EXACT_DIGITS if in_fractions else None))
-    yield b'],\n"summary":' + dumps(result) + b"}\n"
-
-
-def _outcomes(steps: Steps) -> list[bytes]:
-    return cells.outcomes(
-        steps.batch, steps.before.hypotheses.urns.outcomes, lambda text: dumps(text).replace(b"%", b"%%")
-    )
-
-
-def _floats(steps: Steps) -> Iterator[tuple[Any, list[list[bytes]]]]:
-    yield (
-        zip(cells.numbers(steps.draws), _outcomes(steps), cells.numbers(steps.evidence), strict=True),
-        cells.table(steps),
-    )
-
-
-def _exact(steps: Steps, fractions: cells.Fractions) -> Iterator[tuple[Any, list[list[bytes]]]]:
-    for draw, outcome, step in zip(cells.numbers(steps.draws), _outcomes(steps), fractions.steps(steps), strict=True):
-        yield [(draw, outcome, dumps(step.evidence))], fractions.table(step)
+    yield closing[:-1] + b'],\n"summary":' + dumps(result) + b"}\n"
 
 
 def summary(result: Summary) -> dict[str, Any]:

@@ -3,20 +3,21 @@
 from __future__ import annotations
 
 import os
-from pathlib import Path
 
 from ..errors import InputError, Place
 from ..model.labels import suggestion
 
 
-def paths() -> dict[str, Path]:
-    package = Path(__file__).parent.parent
-    # A wheel has them inside the package; a checkout has them beside it.
-    folder = package / "scenarios" if (package / "scenarios").is_dir() else package.parent / "scenarios"
-    return {path.stem: path for path in sorted(folder.glob("*.yaml"))}
+def paths() -> dict[str, str]:
+    """By name. A wheel has them inside the package, and a checkout beside it."""
+    package = os.path.dirname(os.path.dirname(__file__))
+    folder = next(
+        filter(os.path.isdir, (os.path.join(home, "scenarios") for home in (package, os.path.dirname(package))))
+    )
+    return {name[:-5]: os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".yaml")}
 
 
-def named(name: str) -> Path:
+def named(name: str) -> str:
     found, stem = paths(), name.removesuffix(".yaml")
     if stem not in found:
         hint = f"{suggestion(stem, found)} `bayesdraw list` shows the bundled ones.".lstrip()
@@ -35,4 +36,4 @@ def find(name: str) -> tuple[str, list[str]]:
     if os.path.isfile(f"{name}.yaml"):
         return f"{name}.yaml", []
     path = named(name)
-    return str(path), [f"there is no file {name} here, so this is the bundled {path.name}."]
+    return path, [f"there is no file {name} here, so this is the bundled {os.path.basename(path)}."]

@@ -3,39 +3,26 @@
 from __future__ import annotations
 
 import csv
+import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
 
 from ..errors import InputError, Place, clip
 from ..model.draws import Batch, Draws, Tallies
-from ..model.labels import counted, listing, loose
+from ..model.labels import counted, listing
 from ..model.numbers import read_count
 from ..model.outcomes import Outcomes
 from . import text
+from .columns import Column, Grid
 from .layout import Layout, NeedMore, detect, is_blank, is_comment
 from .observations import Observations, split
 
 _BLANK, _COMMENT, _OTHER = -1, -2, -3
-_TOTALS = ("total", "totals", "sum", "grand total")
-
-
-class _Codes(dict):
-    """Each distinct line or cell is worked out once, so that a block takes one pass at the speed of a dict."""
-
-    def __init__(self, work_out: Callable[[str], int]) -> None:
-        self._work_out = work_out
-
-    def __missing__(self, key: str) -> int:
-        self[key] = code = self._work_out(key)
-        return code
-
-    def of(self, keys: Sequence[str]) -> np.ndarray:
-        if len(self) > 50_000:
-            self.clear()
-        return np.fromiter(map(self.__getitem__, keys), np.int64, len(keys))
+_TOTAL = re.compile("(?:grand )?totals?|sum", re.IGNORECASE)
 
 
 class DataFile:
@@ -45,7 +32,6 @@ class DataFile:
         self._layout = Layout(1)
         self._passed: Counter[str] = Counter()
         self._above: list[str] = []
-        self._outcome_codes, self._count_codes = _Codes(self._outcome_code), _Codes(_count_code)
         self._tally: Counter[int] = Counter()
         self._first, self._block = 1, ""  # the lines being read
         self._unfinished = ""  # a row whose quoted cell runs on into the next block
@@ -90,9 +76,8 @@ class DataFile:
     def _read_block(self) -> None:
         layout = self._layout
         if not layout.delimiter:
-            lines = self._block.split("\n")
-            lines.pop()
-            self._read_outcomes(range(len(lines)), lines, "blank row")
+            lines = Grid(self._block)
+            self._read_outcomes(range(lines.height), lines.column(0), "blank row")
             return
         rows, columns, error = self._columns()
         if layout.wide:
@@ -108,14 +93,12 @@ class DataFile:
         error.place = Place(self._name, self._first + row, self._block.split("\n", row + 1)[row])
         return error
 
-    def _columns(self) -> tuple[Sequence[int], Callable[[int], list[str]], InputError | None]:
+    def _columns(self) -> tuple[Sequence[int], Callable[[int], Column], InputError | None]:
         """The block's rows up to any that is malformed: their lines, a way to get each column, and that error."""
-        block, mark, width = self._block, self._layout.delimiter, self._layout.width
-        if '"' not in block and "#" not in block:
-            # With each newline as a cell of its own, a regular table is one list, and a column is a slice of it.
-            flat, height = block.replace("\n", f"{mark}\n{mark}").split(mark), block.count("\n")
-            if len(flat) == height * (width + 1) + 1 and flat[width :: width + 1].count("\n") == height:
-                return range(height), lambda column: flat[column : -1 : width + 1], None
+        grid = Grid(self._block, self._layout.delimiter, self._layout.width)
+        self._unfinished = ""
+        if grid.regular and not ("#" in self._block and re.search(r"^\s*#", self._block, re.MULTILINE)):
+            return range(grid.height), grid.column, None
         rows: list[int] = []
         table: list[list[str]] = []
         try:
@@ -125,7 +108,7 @@ class DataFile:
             error = None
         except InputError as found:
             error = found
-        return rows, lambda column: [cells[column] for cells in table], error
+        return rows, lambda column: Column.of([cells[column] for cells in table]), error
 
     def _csv_rows(self) -> Iterator[tuple[int, list[str]]]:
         layout, lines, row = self._layout, self._block.split("\n")[:-1], 0
@@ -133,7 +116,6 @@ class DataFile:
         skipped = {i for i, line in enumerate(lines) if "#" in line and self._is_comment(line)}
         source = ("\n" if i in skipped and i == row else line + "\n" for i, line in enumerate(lines))
         reader = csv.reader(source, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
-        self._unfinished = ""
         try:
             for cells in reader:
                 if not "".join(cells).strip():
@@ -164,41 +146,46 @@ class DataFile:
             return _BLANK
         return _COMMENT if not self._layout.delimiter and is_comment(cell) else _OTHER
 
-    def _read_outcomes(self, rows: Sequence[int], cells: list[str], empty: str) -> None:
-        codes = self._outcome_codes.of(cells)
+    def _read_outcomes(self, rows: Sequence[int], cells: Column, empty: str) -> None:
+        codes = cells.mapped(self._outcome_code)
         if codes.min(initial=0) >= 0:
             self._found.add_batch(Draws.of(codes))
             return
         self._passed.update({empty: np.count_nonzero(codes == _BLANK), "# line": np.count_nonzero(codes == _COMMENT)})
         others = np.flatnonzero(codes == _OTHER).tolist()
-        for before, at in pairwise([-1, *others, len(cells)]):
+        if not others:
+            self._found.add_batch(Draws.of(codes[codes >= 0]))
+            return
+        places = cells.codes.tolist()
+        for before, at in pairwise([-1, *others, len(codes)]):
             if at - before > 1:
                 singles = codes[before + 1 : at]
                 self._found.add_singles(singles[singles >= 0].tolist())
             try:
-                if at < len(cells):
-                    self._found.add(cells[at], self._layout.digits_run_on)
+                if at < len(codes):
+                    self._found.add(cells.values[places[at]], self._layout.digits_run_on)
             except InputError as error:
                 raise self._fault(error, rows[at]) from None
 
-    def _read_counted(self, rows: Sequence[int], labels: list[str], counts: list[str]) -> None:
-        for (label, count), times in Counter(zip(labels, counts, strict=True)).items():
+    def _read_counted(self, rows: Sequence[int], labels: Column, counts: Column) -> None:
+        pairs = labels.codes * len(counts.values) + counts.codes
+        _, firsts, repeats = np.unique(pairs, return_index=True, return_counts=True)
+        for row, times in sorted(zip(firsts.tolist(), repeats.tolist(), strict=True)):
             try:
-                if label.strip() or count.strip():
-                    self._tally[self._found.find(label)] += read_count(count) * times
+                if labels.at(row).strip() or counts.at(row).strip():
+                    self._tally[self._found.find(labels.at(row))] += read_count(counts.at(row)) * times
                 else:
                     self._passed["empty cell"] += times
             except InputError as error:
-                raise self._fault(error, rows[list(zip(labels, counts, strict=True)).index((label, count))]) from None
+                raise self._fault(error, rows[row]) from None
 
-    def _read_wide(self, rows: Sequence[int], columns: Callable[[int], list[str]]) -> None:
+    def _read_wide(self, rows: Sequence[int], columns: Callable[[int], Column]) -> None:
         wide = dict(self._layout.wide)
-        codes = np.array([self._count_codes.of(columns(column)) for column in wide]).T
+        codes = np.array([columns(column).mapped(_count_code) for column in wide]).T
         faults = [(row, list(wide)[column]) for row, column in np.argwhere(codes == _OTHER)[:1].tolist()]
-        for column in set(range(self._layout.width)) - set(wide):
-            cells = columns(column)
-            if any(word in "\n".join(cells).lower() for word in ("total", "sum")):
-                faults += [(row, column) for row, cell in enumerate(cells) if loose(cell).rstrip(":") in _TOTALS]
+        for column in set(range(self._layout.width)) - set(wide) if _TOTAL.search(self._block) else ():
+            totals = columns(column).mapped(lambda cell: bool(_TOTAL.fullmatch(cell.strip(" :"))))
+            faults += [(row, column) for row in np.flatnonzero(totals)[:1].tolist()]
         stop, column = min(faults, default=(len(rows), 0))
         outcomes, places = np.unique(list(wide.values()), return_inverse=True)
         counts = codes[:stop].clip(0) @ (places[:, None] == np.arange(len(outcomes)))
@@ -207,7 +194,7 @@ class DataFile:
         if faults:
             try:
                 if column in wide:
-                    read_count(columns(column)[stop])
+                    read_count(columns(column).at(stop))
                 raise InputError("a row of totals would count every draw twice", "Delete it, or start it with #.")
             except InputError as error:
                 raise self._fault(error, rows[stop]) from None
@@ -232,6 +219,7 @@ class DataFile:
         return f"{read}." + (f" Passed over: {', '.join(passed)}." if passed else "")
 
 
+@lru_cache(10_000)
 def _count_code(cell: str) -> int:
     try:
         return read_count(cell) if cell.strip() else _BLANK

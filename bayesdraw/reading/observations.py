@@ -45,6 +45,7 @@ class Observations:
     def __init__(self, outcomes: Outcomes, before: int = 0) -> None:
         self.outcomes, self.count = outcomes, before
         self._known: dict[str, int | None] = {}
+        self._meanings: dict[tuple[str, bool], list[int] | Mapping[int, int]] = {}  # of short texts met before
         self._ready: list[Batch] = []
         self._singles: list[int] = []
         self._tallies: list[Mapping[int, int]] = []
@@ -67,6 +68,16 @@ class Observations:
 
     def add(self, text: str, digits_run_on: bool = True) -> None:
         """A sequence or one tally. Unless `digits_run_on`, 12 is never read as a 1 and a 2."""
+        meaning = self._meanings.get((text, digits_run_on))
+        if meaning is not None:
+            return self.add_singles(meaning) if isinstance(meaning, list) else self.add_tally(meaning)
+        count, singles, batches = self.count, len(self._singles), len(self._ready)
+        self._parse(text, digits_run_on)
+        short = len(text) < 100 and self.count > count and (self._tallies or self.count < count + 100)
+        if short and len(self._ready) == batches and len(self._meanings) < _REMEMBERED:
+            self._meanings[text, digits_run_on] = self._tallies[-1] if self._tallies else self._singles[singles:]
+
+    def _parse(self, text: str, digits_run_on: bool) -> None:
         if (outcome := self.match(text)) is not None:
             self.add_singles([outcome])
             return
@@ -155,9 +166,9 @@ class Observations:
             self.add_batch(Draws.repeated(outcome, times))
 
     def add_tally(self, counts: Mapping[int, int]) -> None:
-        if self._singles or len(self._tallies) >= 256:
-            self._close()
         if total := sum(counts.values()):
+            if self._singles or len(self._tallies) >= 256:
+                self._close()
             self.count = countable(self.count + total)
             self._tallies.append(counts)
 

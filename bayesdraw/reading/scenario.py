@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
+import os
 import re
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
-from pathlib import Path
 
 from ..errors import InputError, Place, clip
 from ..model import limits
@@ -38,7 +38,7 @@ def read_file(name: str) -> Scenario:
         content += block
         if len(content.encode()) > limits.SCENARIO_BYTES:
             raise InputError("the scenario is past the limit of 1 MB", place=Place(name))
-    return read_scenario(content, Path(path).name if notes else name, notes)
+    return read_scenario(content, os.path.basename(path) if notes else name, notes)
 
 
 def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scenario:
@@ -80,7 +80,7 @@ def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scena
 
     return Scenario(
         source=source,
-        title=" ".join(fields["title"].text("the title").split()) if "title" in fields else Path(source).name,
+        title=" ".join(fields["title"].text("the title").split()) if "title" in fields else os.path.basename(source),
         description=fields["description"].text("the description").strip() if "description" in fields else "",
         hypotheses=hypotheses,
         hidden=hidden,

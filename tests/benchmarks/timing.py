@@ -8,8 +8,8 @@ import time
 from pathlib import Path
 
 BAYESDRAW = str(Path(sys.executable).with_name("bayesdraw"))
-# Some machines pin an old BLAS kernel, which would slow the peers.
-ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith("OPENBLAS_")}
+# Both sides get Python's defaults: cached bytecode, buffered output and the best BLAS kernel.
+ENVIRONMENT = {name: value for name, value in os.environ.items() if not name.startswith(("OPENBLAS_", "PYTHON"))}
 
 
 def timed(command, folder, stdin=None):
