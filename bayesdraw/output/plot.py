@@ -73,8 +73,9 @@ def _draws_axis(axes: Axes, draws: np.ndarray) -> None:
 def _lines(axes: Axes, lines: Sequence[Series], bold: int | None = None) -> None:
     handles = []
     for position, (_, x, y) in enumerate(lines):
-        style = {"color": COLOURS[position], "linestyle": _DASHES[position], "marker": "o" if len(x) <= 25 else ""}
-        handles += axes.plot(x, y, linewidth=3 if position == bold else 1.6, markersize=4, **style)  # type: ignore[arg-type]
+        width, dashes = (2.6, "-") if position == bold else (1.5, _DASHES[position])
+        marker = "o" if len(x) <= 25 else ""
+        handles += axes.plot(x, y, color=COLOURS[position], linewidth=width, linestyle=dashes, marker=marker, ms=4)
     _legend(axes, [_text(line.name) + " (truth)" * (position == bold) for position, line in enumerate(lines)], handles)
     _draws_axis(axes, lines[0].x)
     axes.set_ylim(-0.02, 1.02)
