@@ -191,6 +191,8 @@ class _Composer:
         place = self.place(error.problem_mark.line)
         opened = self.place(error.context_mark.line) if error.context_mark else place
         context, line = error.context or "", place.text
+        if "depth" in str(error.problem):  # libyaml looks ahead, and may meet its own limit first
+            self.check_limits(limits.SCENARIO_LEVELS + 1, place)
         if re.match(r" *\t", line):
             return InputError("a tab is used for indentation, which YAML does not allow", "Indent with spaces.", place)
         if "flow" in context and (

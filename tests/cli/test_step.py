@@ -1,0 +1,107 @@
+import re
+from pathlib import Path
+
+import pexpect
+import pytest
+from plain import COMMAND
+
+
+def tables(screen):
+    """The last table shown for each draw."""
+    return dict(re.findall(r"(?s)(Draw \d+):(.*? Total.*?)\n", re.sub(r" \((real|simulated)\)", "", screen)))
+
+
+@pytest.mark.parametrize("name", ["urn", "cookies", "tanks", "witness --truth blue=1"])
+def test_a_seed_gives_the_tables_of_run_through_any_undo(bd, name):
+    typed = "\n\nundo\ndraw 9\nundo\nundo\n\ndraw 3\nreset\ndraw 7\nundo\nundo\n\n\ndraw 6\n"
+    shown = tables(bd(f"step {name} --seed 5", stdin=typed).out)
+    assert len(shown) == 12
+    assert shown == tables(bd(f"run {name} --seed 5 -n 12").out)
+
+
+@pytest.mark.parametrize(
+    ("call", "before", "mistake", "message"),
+    [
+        ("urn", "red", "rde", "Did you mean 'red'?"),
+        ("urn", "red", "red,red,rde", "Did you mean 'red'?"),
+        ("urn", "red", "udno", "Did you mean 'undo'?"),
+        ("urn", "red", "draw many", "not a count"),
+        ("urn", "red", "save nowhere/d.txt", "cannot write"),
+        ("urn", "help", "undo", "nothing to undo"),
+        ("dice", "4", "2,9", "draw 3 (9) is impossible"),
+        ("tanks", "4", "5,4", "draw 3 (4) is impossible"),
+        ("urn --no-replacement", "draw 6", "", "urn is empty"),
+        ("cookies", "vanilla", "", "cannot mix"),
+        ("cookies", "", "vanilla", "cannot mix"),
+        ("dice --truth 1..4=1", "7", "", "could not have given 7"),
+        ("dice --truth 1..4=1", "", "7", "could not have given 7"),
+    ],
+)
+def test_a_mistake_changes_nothing(bd, call, before, mistake, message):
+    done = bd(f"step {call} --seed 1", stdin=f"{before}\n{mistake}\n")
+    assert message in done.err
+    assert done[:2] == bd(f"step {call} --seed 1", stdin=f"{before}\n")[:2]
+
+
+def test_enter_plays_the_files_draws_first(bd):
+    titles = re.findall("Draw .*", bd("step trick-coin --seed 1", stdin="\n\nundo\n\n\n").out)
+    assert [title.split()[-1] for title in titles] == ["(real)"] * 3 + ["(simulated)"]
+
+
+def test_the_urn_is_hidden_until_reveal_or_the_end(bd):
+    screen = bd("step", stdin="\nsummary\nplot\nplot p.svg\nhelp\nreveal\n").out
+    assert screen.count("The hidden urn held") == 2
+    assert screen.index("The hidden urn held") > screen.index("this list")
+    assert "truth" not in Path("p.svg").read_text(encoding="utf-8")
+
+
+def test_saved_draws_resume(bd):
+    bd("step --seed 3", stdin="red=2,blue=1\ndraw 30\nred\nundo\nsave my draws.txt\n")
+    assert Path("my draws.txt").read_text().startswith("red=2;not red=1\n")
+    resumed = bd("step --seed 3 --csv --data", "my draws.txt", stdin="\n\n")
+    assert resumed.out == bd("step --seed 3 --csv", stdin="red=2,blue=1\ndraw 32\n").out
+    assert resumed.rows[-1]["draw"] == "35"
+
+
+@pytest.mark.parametrize("label", ["a,b", "=1", "#1", "x=2", 'say "a"', "count", "1"])
+def test_any_label_survives_saving(bd, write, label):
+    write(f"hypotheses: {{h: ['{label}', z]}}")
+    typed = f"{label}\nz\n{label}\n"
+    assert bd("step s.yaml --csv", stdin=f"{typed}save d.txt\n").out == bd("run s.yaml --csv --data d.txt").out
+
+
+def test_a_slash_forces_a_command(bd, write):
+    write("hypotheses: {h: [win, draw, undo]}")
+    rows = bd("step s.yaml --csv", stdin="draw\nundo\nwin\n/undo\n").rows
+    assert [row["outcome"] for row in rows] == ["draw", "undo"]
+
+
+def test_quiz(bd):
+    done = bd("step beads --quiz", stdin="red\n60%\nred\nlots\n0.9\nblue\n\nblue\n1/6\nblue\n0\nundo\n")
+    assert done.out.index('How probable is "mostly red"') < done.out.index("Likelihood")
+    assert "Give a probability" in done.err
+    assert re.findall(r"Draw (\d): \w+ +mostly red +\S+ +(\S+) +(\S+) +(.*)", done.out) == [
+        ("1", "60.0%", "85.0%", "too little"),
+        ("2", "90.0%", "97.0%", "too little"),
+        ("4", "16.7%", "50.0%", "too much"),
+    ]
+
+
+@pytest.mark.parametrize(("key", "status"), [("d", 0), ("c", 130)])
+def test_on_a_terminal(key, status):
+    child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], "step", "--seed", "1"], encoding="utf-8")
+    for typed, reply in [
+        ("", "Draw 1: "),
+        ("not\t", "Draw 2: not red"),
+        ("\x1b[A", "Draw 3: not red"),
+        ("un\t", "Undone"),
+    ]:
+        child.expect_exact("quit] ")
+        child.sendline(typed)
+        child.expect_exact(reply)
+    child.expect_exact("quit] ")
+    child.sendcontrol(key)
+    rest = child.read()
+    assert "Traceback" not in rest
+    assert ("Summary after 2 draws" in rest) == (key == "d")
+    assert child.wait() == status

@@ -1,0 +1,176 @@
+import csv
+import io
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from plain import scenario
+
+import bayesdraw
+from bayesdraw import InputError
+from bayesdraw.reading import text
+from bayesdraw.reading.columns import Grid
+
+COIN = scenario("seen_as: {H: heads, T: tails}\nhypotheses: {a: {heads: 1, tails: 1}, b: {heads: 2, tails: 1}}")
+DIE = scenario("hypotheses: {d6: {1..6: 1}}")
+
+
+@pytest.fixture
+def read(write):
+    def read(content, loaded=COIN, **options):
+        return " ".join(bayesdraw.run(loaded, data=write(content, "d.csv"), **options).outcomes)
+
+    return read
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        "heads\ntails\nheads",
+        "\ufeffHeads \r\n\r\n# a note\r\nT\r\n heads\r\n",
+        "heads\rtails\rheads\r",
+        "heads,tails\nheads\n",
+        "heads tails heads\n",
+        "HTH\n",
+        "heads*1; tails\nH\n",
+        'result\n"heads"\n"tails"\n"heads"\n',
+        "My coin tosses\n\nresult\nheads,,\ntails,,\nheads,,\n,,\n",
+        "n,face\n5,heads\n7,tails\n9,heads\n",
+        "#,face\n1,heads\n2,tails\n# checked\n3,\n4,heads\n",
+        ",face\n0,heads\n1,tails\n2,heads\n",
+        "1,heads\n2,tails\n3,heads\n",
+        "when\tface\n09:00\theads\n09:01\ttails\n09:02\theads\n",
+        'Class 3, Monday;;\n;;\n"no";"face";"mass"\n1;"Heads";0,5\n2;"TAILS";0,5\n3;"heads";0,5\n;;\n',
+        'face,note\nheads,"one, two"\ntails,"three\n# four"\nheads\n',
+    ],
+)
+def test_layouts_of_single_draws(read, content):
+    assert read(content) == "heads tails heads"
+
+
+@pytest.mark.parametrize(
+    ("content", "steps"),
+    [
+        ("heads=3,tails=1\ntails\nH=1 T=2\n", "heads=3;tails=1 tails heads=1;tails=2"),
+        ("face,count\nheads,3\ntails,2.0\nH,1\n", "heads=4;tails=2"),
+        ("Freq;Face\n3;heads\n", "heads=3"),
+        ("tails,heads\n1,3\n0,0\n2,\n", "heads=3;tails=1 tails=2"),
+        ("Results\nday,heads,tails,total\nMon,3,1,4\n", "heads=3;tails=1"),
+        ("", ""),
+    ],
+)
+def test_layouts_of_tallies(read, content, steps):
+    assert read(content) == steps
+
+
+@pytest.mark.parametrize(
+    ("content", "steps"),
+    [
+        ("4\n2.0\n+5\n", "4 2 5"),
+        ("425\n16\n", "4 2 5 1 6"),
+        ("1,4\n2,2\n", "1 4 2 2"),
+        ("n,face\n" + "".join(f"{n},6\n" for n in range(1, 8)), "6 6 6 6 6 6 6"),
+        ("face,count\n1,4\n2,2\n", "1=4;2=2"),
+        ("day,1,2,3,4,5,6\n1,3,2,0,0,0,1\n", "1=3;2=2;6=1"),
+    ],
+)
+def test_numbers_as_outcomes(read, content, steps):
+    assert read(content, DIE) == steps
+
+
+@pytest.mark.parametrize(
+    ("loaded", "content", "line", "words"),
+    [
+        (COIN, "haeds\ntails\n", 1, "Did you mean 'heads'?"),
+        (COIN, "heads,tials\nheads,tails\n", 1, "Did you mean 'tails'?"),
+        (COIN, "HHTX\nHT\n", 1, "not an outcome"),
+        (COIN, "heads\n\nedge\n", 3, "'edge' is not an outcome"),
+        (COIN, "face\nedge\nheads\n", 2, "'edge'"),
+        (COIN, "n,face\n1,edge\n2,heads\n", 2, "'edge'"),
+        (COIN, "who,face\nann,edge\nbo,heads\n", 2, "'edge'"),
+        (COIN, "n,face\n1,heads\nn,face\n", 3, "'face'"),
+        (COIN, "n,face\n1,heads\n2,heads\n3,heads\ntails\n", 5, "1 cell"),
+        (COIN, "n,face\n1,heads,tails\n", 2, "3 cells"),
+        (COIN, 'n,face\n1,heads\n2,"tails\n3,heads\n', 3, "never closed"),
+        (COIN, "heads,140\ntails,110\n", 1, "count"),
+        (COIN, "tosses,heads\n10,6\n20,11\n", 1, "no column for 'tails'"),
+        (COIN, "guess,result\nheads,tails\n", 1, "--column"),
+        (COIN, "face,count\nheads,2\ntails,2.5\n", 3, "not a count"),
+        (COIN, "face,count\nheads,-1\n", 2, "not a count"),
+        (COIN, "face;count\nheads;1.000\n", 2, "two ways"),
+        (COIN, "day,heads,tails\nMon,3,1\nTotal,3,1\n", 3, "twice"),
+        (COIN, "draw,outcome,hypothesis,prior,likelihood,numerator,posterior\n1,heads,a,1,1,1,1\n", 1, "repeats"),
+        (COIN, b"heads\n\xff\n", 2, "--encoding"),
+        (DIE, "9\n4\n", 1, "impossible"),
+        (DIE, "4\n12\n", 2, "draw 2 (12)"),
+        (DIE, "n,face\n1,4\n2,2\n", 1, "--column"),
+        (DIE, "1,4\n2,2\n3,6\n", 1, "row numbers"),
+        (DIE, "1,2,3,4,5,6\n3,2,4,1,5,2\n", 1, "could be draws"),
+    ],
+)
+def test_faults_name_their_line(read, loaded, content, line, words):
+    with pytest.raises(InputError) as caught:
+        read(content, loaded)
+    assert str(caught.value).startswith(f"d.csv:{line}: ")
+    assert words in str(caught.value)
+
+
+def test_column_and_encoding(read):
+    content = "señal,result\nheads,tails\n"
+    assert read(content.encode("cp1252"), column="Señal", encoding="cp1252") == "heads"
+    assert read(content.encode("utf-16"), column=2, encoding="utf-16") == "tails"
+
+
+def test_the_note(bd, write):
+    done = bd("run coin --final --data", write("Tosses of May\nn,face\n1,heads\n\n2,\n# end\n3,tails\n", "d.csv"))
+    assert done.err.endswith(
+        "Note: read 2 draws from d.csv, column 'face'. Passed over: the title 'Tosses of May', the header 'n,face', "
+        "1 blank row, 1 # line, 1 empty cell.\n"
+    )
+
+
+rows = st.lists(st.tuples(st.text('ab ,;"\n#', max_size=4), st.sampled_from(["heads", "tails", ""])), max_size=30)
+
+
+@given(rows, st.sampled_from(",;\t"), st.sampled_from([csv.QUOTE_ALL, csv.QUOTE_MINIMAL]), st.integers(1, 60))
+def test_any_table_in_any_blocks_gives_its_draws(read, monkeypatch, table, delimiter, quoting, block):
+    monkeypatch.setattr(text, "_BLOCK", block)
+    content = io.StringIO()
+    body = [(1, "x", "heads"), *((n, *row) for n, row in enumerate(table, 2))]
+    csv.writer(content, delimiter=delimiter, quoting=quoting).writerows([("n", "note", "face"), *body])
+    assert read(content.getvalue()) == " ".join(face for _, _, face in body if face)
+
+
+@given(st.lists(st.tuples(*[st.text("aé ", max_size=9) | st.text("ab", min_size=30, max_size=34)] * 2), min_size=1))
+def test_the_grid_matches_splitting(table):
+    grid = Grid("".join(f"{a},{b}\n" for a, b in table), ",", 2)
+    assert grid.regular
+    assert [(grid.column(0).at(row), grid.column(1).at(row)) for row in range(grid.height)] == table
+
+
+@pytest.mark.parametrize(
+    ("typed", "steps"),
+    [
+        ("a,b", ["a,b"]),
+        ("x=1", ["x=1"]),
+        ("x=1=2", ["x=1=2"]),
+        ("x=1*2;C", ["x=1", "x=1", "c"]),
+        ('"a,b",c', ["a,b", "c"]),
+    ],
+)
+def test_a_whole_label_wins(typed, steps):
+    assert bayesdraw.run(scenario('hypotheses: {h: ["a,b", x=1, c]}'), observed=typed).outcomes == steps
+
+
+@pytest.mark.parametrize(
+    ("typed", "message"),
+    [
+        ("red,rde", "--observe: 'rde' is not an outcome\nDid you mean 'red'?\n"),
+        ("red=2.5", "--observe: '2.5' is not a count\nA count is a whole number, 0 or more.\n"),
+        ("red=1,red=2", "--observe: 'red' is twice in one tally\nGive each outcome one count.\n"),
+    ],
+)
+def test_mistyped_draws(bd, typed, message):
+    done = bd("run urn --observe", typed)
+    assert (done.status, done.out) == (1, "")
+    assert done.err.endswith(message)

@@ -1,0 +1,80 @@
+"""Textbook problems. Each names the source of its figure; the others were worked out by hand."""
+
+from fractions import Fraction
+
+import pytest
+from plain import scenario
+
+import bayesdraw
+from bayesdraw.reading.bundled import paths
+
+
+@pytest.mark.parametrize(
+    ("name", "observed", "expected"),
+    [
+        ("urn", "green,red", "0 1/7 8/35 9/35 8/35 1/7 0"),
+        ("dice", "4,2,5", "0 64/91 27/91"),
+        ("bags", "black", "5/6 1/6"),
+        ("bags", "black,black", "25/26 1/26"),
+        ("bags", "black,black,green", "0 1"),
+        ("trick-coin", "heads", "1/2 1/2"),
+        ("trick-coin", None, "1/3 2/3"),
+        ("cookies", "vanilla,chocolate", "3/7 4/7"),  # Downey, Think Bayes
+        ("medical-test", None, "19/118 99/118"),  # Downey, Bite Size Bayes
+        ("witness", None, "12/29 17/29"),
+        ("beads", "red,red", "289/298 9/298"),
+    ],
+)
+def test_posteriors(name, observed, expected):
+    trace = bayesdraw.run(name, observed=observed, exact=True)
+    assert list(trace.summary.posterior.values()) == list(map(Fraction, expected.split()))
+    assert trace.posterior[-1] == pytest.approx(list(map(Fraction, expected.split())), rel=1e-14)
+
+
+def test_evidence_of_the_six_balls():
+    assert bayesdraw.run("urn", observed="green,red").evidence == pytest.approx([1 / 2, 5 / 18])
+
+
+@pytest.mark.parametrize("prior", [None, "random"])
+@pytest.mark.parametrize("seed", range(3))
+def test_long_runs_find_the_truth(prior, seed):
+    trace = bayesdraw.run("urn", draws=2000, seed=seed, prior=prior, final=True)
+    assert trace.truth == "3 red"
+    assert trace.summary.posterior["3 red"] > 0.999999
+
+
+def test_grizzly_bears():  # Downey, Think Bayes
+    summary = bayesdraw.run("recapture", mass=0.9).summary
+    assert summary.leaders == ["n=109"]
+    assert summary.parameters["n"].mean == pytest.approx(173.79880627085805)
+    assert summary.parameters["n"].interval == [77, 363]
+
+
+def test_locomotives():  # Downey, Think Bayes
+    trains = scenario("hypotheses: [{for: {n: 1..1000}, urn: {1..n: 1}}]")
+    for observed in ("30,60,90", "30=1,60=1,90=1"):
+        assert bayesdraw.run(trains, observed=observed).summary.parameters["n"].mean == pytest.approx(164.305586)
+
+
+def test_a_share_keeps_fair_from_drowning_among_loaded_dice():
+    summary = bayesdraw.run("loaded-d20", observed="20,20,3,20", ask="f > 0", exact=True).summary
+    assert summary.posterior["fair"] == Fraction(27783, 59783)
+    assert summary.asked[0].prior == Fraction(1, 2)
+
+
+def test_ballot_audit():  # the BRAVO stopping quantiles, as recomputed by the GW audit group
+    result = bayesdraw.study("audit", until={"reported": "10/11"}, draws=900)
+    assert list(result.stopping["quantiles"].values()) == [49, 84, 149, 244, 538]
+
+
+@pytest.mark.parametrize("name", paths())
+def test_every_bundled_scenario_is_clean_and_described(name, bd):
+    loaded = bayesdraw.load(paths()[name])
+    assert loaded.description
+    assert loaded.notes == ()
+    assert bd(f"check {name}").status == 0
+    assert f"{name}.yaml" in bd("list").out
+    assert loaded.title in bd(f"show {name}").out
+    if loaded.hypotheses:
+        assert "Most probable" in bd(f"run {name} --seed 1").out
+        assert 0 <= bd(f"study {name} --seed 1 --draws 30 --format json").json["wrong"] <= 1
