@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 
 from bayesdraw.reading.bundled import paths
@@ -115,6 +115,7 @@ table = st.tuples(st.lists(st.lists(cell, max_size=3), max_size=5), st.sampled_f
     st.sampled_from(["coin", "dice"]),
     st.sampled_from(["", "", "--column 2", "--column face"]),
 )
+@example("4,,4\nheads", "coin", "--column 2")
 def test_data_files(bd, write, content, name, flags):
     assert settled(bd(f"run {name} --final {flags} --data", write(content, "d.csv")))
 

@@ -27,6 +27,8 @@ def ask(scenario: Scenario, written: str, options: Options, style: Style) -> Ans
     source = "the urn" if scenario.hidden is not None else "a hypothesis's urn, picked by the prior"
     draws = max(len(query.asked), len(query.given))
     line = f"One draw from {source}." if draws == 1 else f"{draws} draws {manner(replacement)} from {source}."
+    if not replacement and balls.amounts.sum(axis=0)[balls.weights > 0].min() < draws:
+        line += " An urn with too few balls for the draws of an event gives that event no chance."
     return Answer(record, [*masthead(scenario.title, "", line), *blocks])
 
 

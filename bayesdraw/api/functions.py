@@ -6,6 +6,7 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -13,12 +14,12 @@ import numpy as np
 from ..engine.grouping import History
 from ..errors import CallError
 from ..model import limits
-from ..model.labels import quoted
+from ..model.labels import listing, quoted
 from ..model.scenario import Scenario
 from ..output.numbers import Style
 from ..reading.scenario import read_file
 from .options import Options
-from .results import Result, StudyResult, Trace
+from .results import Record, Result, StudyResult, Trace
 from .running import start
 from .writing import PLOT_DETAIL
 
@@ -59,6 +60,7 @@ def run(
     loaded, notes = _loaded(scenario)
     options = _options(loaded, draws, seed, truth, replacement, prior, until, final)._replace(
         observe=None if observed is None else _observations(observed),
+        listed=not isinstance(observed, str),
         data=None if data is None else os.fspath(data),
         column=None if column is None else str(column),
         encoding=encoding,
@@ -91,7 +93,8 @@ def study(
     options = _options(loaded, draws, seed, truth, replacement, prior, until, final)
     inquiry = Inquiry(loaded, options._replace(trials=_whole("trials", trials, 1)), notes.append)
     done = inquiry.study()
-    result = StudyResult(output.record(done), lambda: output.report(done, loaded.title, "", Style()), notes)
+    result = StudyResult(output.record(done), partial(output.report, done, loaded.title, "", Style()), notes)
+    result["stopping"] = Record(result["stopping"])
     result.standard_errors, result.figure = output.errors(done), inquiry.figure
     result.curves = dict(zip(output.curve_names(done), done.curves, strict=False))
     result.curves["draw"] = np.arange(1, done.curves.shape[1] + 1)
@@ -103,8 +106,8 @@ def prob(scenario: Scenario | Path, query: str, *, replacement: bool | None = No
     from .asking import ask
 
     loaded, notes = _loaded(scenario)
-    answer = ask(loaded, query, Options(replacement=replacement), Style())
-    return Result(answer.record, lambda: answer.blocks, notes)
+    answer = ask(loaded, str(query), Options(replacement=_flag("replacement", replacement)), Style())
+    return Result(answer.record, answer.blocks.copy, notes)
 
 
 def _loaded(scenario: Scenario | Path) -> tuple[Scenario, list[str]]:
@@ -128,11 +131,17 @@ def _options(
         draws=_whole("draws", draws, 0),
         seed=_whole("seed", seed, 0, limits.SEED),
         truth=None if truth is None else str(truth),
-        replacement=replacement,
+        replacement=_flag("replacement", replacement),
         prior=None if prior is None else _prior(prior, scenario),
         until=[] if until is None else _texts(until),
-        final=final,
+        final=bool(_flag("final", final)),
     )
+
+
+def _flag(name: str, value: Any) -> bool | None:
+    if value not in (None, True, False):
+        raise CallError(f"{name} must be True or False, not {value!r}")
+    return None if value is None else bool(value)
 
 
 def _whole(name: str, value: Any, least: int, most: int = limits.WHOLE) -> int | None:
@@ -160,6 +169,8 @@ def _prior(prior: Prior, scenario: Scenario) -> str:
     if isinstance(prior, Mapping):
         hypotheses = scenario.with_hypotheses()
         weights = {hypotheses.find(str(name)): weight for name, weight in prior.items()}
+        if missing := [name for row, name in enumerate(hypotheses.all_names) if row not in weights]:
+            raise CallError(f"the prior has no weight for {listing(missing)}")
         prior = [weights[row] for row in sorted(weights)]
     return ",".join(_texts(prior))
 

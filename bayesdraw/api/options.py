@@ -34,6 +34,7 @@ class Options(NamedTuple):
     seed: int | None = None
     truth: str | None = None
     observe: Sequence[str | Mapping[str, str]] | None = None
+    listed: bool = False  # whether `observe` is a Python list, in which 12 is one draw
     data: str | None = None
     column: str | None = None
     encoding: str | None = None
@@ -103,7 +104,7 @@ class Plan:
 
         is_file = os.path.exists(written) and not os.path.isdir(written)
         if written == "-" or is_file or written.lower().endswith((".csv", ".tsv", ".txt")):
-            return priors.read_file(written, self.as_filed)
+            return priors.read_file(written, self.as_filed, self.note)
         with option("--prior"):
             return priors.read_typed(written, self.as_filed, self.note)
 

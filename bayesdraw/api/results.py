@@ -128,9 +128,10 @@ class Trace(_Shown):
         record["credible_set"] = Record(record["credible_set"])
         record["parameters"] = {name: Record(estimate) for name, estimate in record["parameters"].items()}
         record["asked"] = list(map(Record, record["asked"]))
-        return Result(
-            record, lambda: story.summary(self._run, Tables(self._run.setting.hypotheses, self._style)), self.notes
-        )
+        return Result(record, self._summary_blocks, self.notes)
+
+    def _summary_blocks(self) -> Iterable[Block]:
+        return story.summary(self._run, Tables(self._run.setting.hypotheses, self._style))
 
     def figure(self) -> Figure:
         """The picture of --plot, as a matplotlib Figure."""

@@ -69,7 +69,7 @@ def _observed(options: Options, outcomes: Outcomes) -> Iterator[Batch]:
                 if not isinstance(written, str):
                     observations.add_counts(written.items())
                 elif written.strip():
-                    observations.add(written)
+                    observations.add(written, pairs_run_on=not options.listed)
                 else:
                     raise InputError("there are no draws in it", f"The outcomes are {outcomes}.")
     except ImpossibleDraw:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import os
+import shlex
 from collections.abc import Callable, Iterable, Iterator
 from typing import NamedTuple
 
@@ -11,7 +13,7 @@ from ..engine.grouping import ALL, History, grouped
 from ..engine.run import Run
 from ..engine.sampling import simulate
 from ..engine.stopping import until, vetted
-from ..errors import CallError, InputError
+from ..errors import CallError, InputError, Place
 from ..model.draws import NOTHING, Batch, Tally, pieces
 from ..model.labels import counted, listing
 from ..model.scenario import Scenario
@@ -21,6 +23,7 @@ from ..output.curves import charts
 from ..output.numbers import Style, percent
 from ..output.quiz import Guess, results
 from ..output.tables import Tables, step_title
+from ..reading.data import holds_only_draws
 from ..reading.observations import Observations
 from .options import Note, Options, Plan
 from .running import real_draws, set_aside
@@ -83,7 +86,7 @@ class Session:
 
     def observe(self, text: str) -> list[Block]:
         observations = Observations(self.setting.hypotheses.urns.outcomes, self.state.belief.seen.total)
-        observations.add(text)
+        observations.add(text, pairs_run_on=False)
         if not (batches := observations.take()):
             raise InputError("there are no draws in that")
         return self._enter(batches)
@@ -91,14 +94,20 @@ class Session:
     def draw(self, count: int) -> list[Block]:
         """The file's next observed steps while there are any, and else draws from the hidden urn."""
         if self.scripted:
-            return self._enter(list(_cut(self._script, self.state.played, count)), scripted=True)
+            short = [Paragraph(["That was the last of the file's draws."])] * (count > self.scripted)
+            return self._enter(list(_cut(self._script, self.state.played, count)), scripted=True) + short
         if count > MOST_DRAWS:
             raise InputError(f"one entry is limited to {MOST_DRAWS:,} draws", "`bayesdraw run --final` has no limit.")
         self._check_mix(self.state.real)
         start, replacement = self.state.belief.seen.total, self.setting.hypotheses.replacement
         if not replacement and start >= self._hidden.urn.total:
             raise InputError("the hidden urn is empty", "Type reset to put the balls back, or quit.")
-        return self._enter(list(simulate(self._hidden, replacement, self._plan.seed, start + count, start)), real=False)
+        blocks = self._enter(
+            list(simulate(self._hidden, replacement, self._plan.seed, start + count, start)), real=False
+        )
+        if not replacement and start + count > self._hidden.urn.total == self.state.belief.seen.total:
+            blocks.append(Paragraph(["The hidden urn is empty; that is not used as evidence."]))
+        return blocks
 
     def _check_mix(self, real: Tally) -> None:
         """Whether simulated draws can stand beside these real ones."""
@@ -117,6 +126,8 @@ class Session:
         if rule and (scripted or not real):
             checked = until(state.belief, checked, rule, reached.append)
         batches = list(checked)
+        if rule and real and not scripted:  # typed draws all count, even past a threshold
+            list(until(state.belief, batches, rule, reached.append))
         all_real = sum((batch.tally for batch in batches if real), state.real)
         if real and state.simulated:
             self._check_mix(all_real)
@@ -133,7 +144,7 @@ class Session:
                 del blocks[:-1]
         if rule and reached:
             blocks.append(
-                Paragraph([f'"{belief.hypotheses.name(reached[0])}" has reached {percent(rule.level(reached[0]))}.'])
+                Paragraph([f'"{belief.hypotheses.name(reached[0])}" reached {percent(rule.level(reached[0]))}.'])
             )
         played = state.played + count * scripted
         self.state = State(belief, self._tables.fractions, state, tuple(batches), False, played, all_real, guesses)
@@ -155,7 +166,7 @@ class Session:
         return [Paragraph([f"Undone. That leaves {counted(self.state.belief.seen.total, 'draw')}."])]
 
     def reset(self) -> list[Block]:
-        self.state = self._start._replace(earlier=self.state, restarts=True)
+        self.state = self._start._replace(earlier=self.state, restarts=True, guesses=self.state.guesses)
         self._tables.fractions = self.state.fractions
         return [self._tables.prior(self.setting.first)]
 
@@ -199,10 +210,18 @@ class Session:
         return [*self.summary(), *results(self.state.guesses), *(self.reveal() if self.state.simulated else [])]
 
     def save(self, path: str) -> list[Block]:
+        outcomes = self.setting.hypotheses.urns.outcomes
+        if os.path.isfile(path) and not holds_only_draws(path, outcomes):
+            raise InputError(
+                "this file holds more than saved draws, which would be lost", "Pick another name.", Place(path)
+            )
         with files.destination(path) as file:
-            files.write_chunks(csv.saved(self.batches(), self.setting.hypotheses.urns.outcomes), file)
-        draws = counted(self.state.belief.seen.total, "draw")
-        return [Paragraph([f"Saved {draws} to {path}. To go on from there, pass it to --data."])]
+            files.write_chunks(csv.saved(self.batches(), outcomes), file)
+        how = f"pass --data {shlex.quote(path)}"
+        if self.state.simulated:
+            same = f" --seed {self._plan.seed}, for the same hidden urn"
+            how += same if self.setting.hypotheses.replacement else ". They then count as real, and so must the next"
+        return [Paragraph([f"Saved {counted(self.state.belief.seen.total, 'draw')}. To go on from there, {how}."])]
 
 
 def _cut(batches: Iterable[Batch], start: int, count: int) -> Iterator[Batch]:

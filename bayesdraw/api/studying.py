@@ -29,6 +29,8 @@ class Inquiry:
             options = options._replace(until=[UNTIL])
         self._plan = plan = Plan(scenario, options, note, simulating=True)
         set_aside(scenario, note)
+        if scenario.draws is not None and options.draws is None:
+            note(f"the file's `draws` is for `run`. Without --draws, a study's cap is {CAP:,}.")
         setting = plan.setting(None)
         filed = setting.first if options.prior is None else Belief.at_first(plan.as_filed)
         cap = CAP if options.draws is None else options.draws
@@ -41,7 +43,7 @@ class Inquiry:
             self._study = None if plan.options.trials else self.researcher.computed()
             if self._study is None:
                 if not plan.options.trials:
-                    plan.note("there are too many possible counts to compute this study, so it is simulated.")
+                    plan.note("there are too many possible counts to compute, so this is simulated. See --trials.")
                 self._study = self.researcher.simulated(plan.options.trials, plan.seed)
             elif plan.options.prior == "random":
                 self._study.seed = plan.seed

@@ -79,6 +79,9 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)
     # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of faulting each in anew.
     bytes(2**23)
+    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, stream) is None:  # it was closed
+            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
     try:
         cli(prog_name="bayesdraw")
     finally:

@@ -5,12 +5,12 @@ from typing import Any
 import click
 
 from ..errors import CallError
-from .shared import complete_scenario, gather, options
+from .shared import Text, complete_scenario, gather, options
 
 
 @click.command(short_help="Exact probabilities for an urn, with the working.")
 @click.argument("scenario", shell_complete=complete_scenario)
-@click.argument("query", nargs=-1, required=True, metavar="QUERY")
+@click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
 @options("replacement exact decimal digits top format output", format="table, json, markdown or latex. [table]")
 def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     """\b

@@ -5,7 +5,7 @@ from __future__ import annotations
 import os
 import sys
 from collections.abc import Callable, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from typing import TextIO
 
 from ..api.stepping import Session
@@ -14,6 +14,7 @@ from ..errors import BayesdrawError, InputError
 from ..model.labels import suggestion
 from ..model.numbers import read_count, read_number
 from ..output.blocks import Block, Paragraph, Table
+from ..output.progress import Progress
 from ..output.terminal import Terminal
 from .shared import note, say
 
@@ -40,7 +41,7 @@ class Prompt:
             session.examiner = self._estimate
         if hasattr(sys.stdin, "reconfigure"):
             with suppress(OSError):  # --prior - or --data - has begun to read it
-                sys.stdin.reconfigure(errors="replace")
+                sys.stdin.reconfigure(encoding=None if self._typing else "utf-8", errors="replace")
         if self._typing:
             self._edit_lines()
 
@@ -85,7 +86,7 @@ class Prompt:
             return session.draw(1)
         if self._outcomes.match(line) is not None:
             return session.observe(line)
-        word, _, rest = line.removeprefix("/").partition(" ")
+        word, _, rest = line.removeprefix("/").replace("\t", " ").partition(" ")
         name, rest = {"exit": "quit", "q": "quit", "?": "help"}.get(word.lower(), word.lower()), rest.strip()
         bare: dict[str, Callable[[], list[Block]]] = {
             "draw": lambda: session.draw(1),
@@ -113,11 +114,12 @@ class Prompt:
     def _draw(self, written: str) -> list[Block]:
         if not (count := read_count(written)):
             raise InputError("draw takes a number above 0")
-        return self._session.draw(count)
+        with nullcontext() if self._session.examiner else Progress():
+            return self._session.draw(count)
 
     def _path(self, written: str) -> str:
         path = os.path.expanduser(written.strip("\"'"))
-        if not path:
+        if path in ("", "-"):
             raise InputError("save needs the name of a file", "Type, for example:  save draws.txt")
         protect(path, self._inputs)
         return path

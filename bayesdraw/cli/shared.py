@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any
 
 import click
 
+from ..errors import CallError, InputError
 from ..model import limits
 
 if TYPE_CHECKING:
@@ -40,8 +41,11 @@ def gather(name: str, flags: dict[str, Any]) -> tuple[Scenario, Options, Output]
     from ..api.options import Options
     from ..api.writing import Output
 
-    if flags.get("observe") == ():
-        del flags["observe"]
+    for key in ("data", "column"):
+        if len(given := flags.get(key, ())) > 1:
+            raise CallError(f"--{key} can be given only once", "Join the files, or chain two runs with --prior.")
+        flags[key] = given[0] if given else None
+    flags["observe"] = flags.get("observe") or None
     options = Options(**{key: value for key, value in flags.items() if key in Options._fields})
     output = Output(**{key: value for key, value in flags.items() if key in Output._fields})
     output.check([name, f"{name}.yaml", options.data])
@@ -67,7 +71,6 @@ class _Whole(click.ParamType):
         self.least, self.most = least, most
 
     def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
-        from ..errors import InputError
         from ..model.numbers import read_number
 
         try:
@@ -85,30 +88,64 @@ class _Whole(click.ParamType):
         return int(number)
 
 
+class Text(click.ParamType):
+    """Labels are UTF-8 even where the locale says ASCII."""
+
+    name = "text"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return value.encode(errors="surrogateescape").decode(errors="replace")
+
+
 _FILE = click.Path(readable=False, allow_dash=True)
 _OPTIONS: dict[str, dict[str, Any]] = {
     "--draws -n": {"type": _Whole(0, limits.WHOLE), "metavar": "N", "help": "Simulate N draws from the hidden urn."},
     "--seed": {"type": _Whole(0, limits.SEED), "metavar": "S", "help": "Repeat the draws of this seed. [a fresh one]"},
-    "--truth": {"metavar": "T", "help": "Simulate from this hypothesis, or from contents such as bad=2,good=98."},
+    "--truth": {
+        "type": Text(),
+        "metavar": "T",
+        "help": "Simulate from this hypothesis, or from contents such as bad=2,good=98.",
+    },
     "--trials": {
         "type": _Whole(1, limits.WHOLE),
         "metavar": "T",
         "help": "Simulate T experiments instead of computing.",
     },
     "--observe": {
+        "type": Text(),
         "multiple": True,
         "metavar": "TEXT",
         "help": "Real draws: green,red or red*12 or heads=140,tails=110.",
     },
-    "--data": {"type": _FILE, "metavar": "FILE", "help": "Real draws from a file, or - for standard input."},
-    "--column": {"metavar": "NAME", "help": "The data's column of outcomes, by name or number."},
+    "--data": {
+        "type": _FILE,
+        "multiple": True,
+        "metavar": "FILE",
+        "help": "Real draws from a file, or - for standard input.",
+    },
+    "--column": {
+        "type": Text(),
+        "multiple": True,
+        "metavar": "NAME",
+        "help": "The data's column of outcomes, by name or number.",
+    },
     "--encoding": {"metavar": "NAME", "help": "The data's encoding. [UTF-8]"},
     "--replacement/--no-replacement": {"default": None, "help": "Put each ball back, or not. [as the file says]"},
     "--prior": {"metavar": "P", "help": "uniform, random, a CSV file or -, weights 2,1,1 or a formula 1/n."},
-    "--until": {"multiple": True, "metavar": "[NAME=]P", "help": "Stop once any hypothesis, or that one, reaches P."},
+    "--until": {
+        "type": Text(),
+        "multiple": True,
+        "metavar": "[NAME=]P",
+        "help": "Stop once any hypothesis, or that one, reaches P.",
+    },
     "--every": {"type": _Whole(1, limits.WHOLE), "metavar": "K", "help": "One step for every K draws."},
     "--final": {"is_flag": True, "help": "One step for all the draws."},
-    "--ask": {"multiple": True, "metavar": "CONDITION", "help": "The probability of a group, such as 'p > 0.5'."},
+    "--ask": {
+        "type": Text(),
+        "multiple": True,
+        "metavar": "CONDITION",
+        "help": "The probability of a group, such as 'p > 0.5'.",
+    },
     "--mass": {"default": "0.95", "metavar": "P", "help": "The mass of credible sets and intervals. [0.95]"},
     "--exact": {"is_flag": True, "help": "Always fractions."},
     "--decimal": {"is_flag": True, "help": "Never fractions."},

@@ -4,15 +4,17 @@ from typing import Any
 
 import click
 
+from ..errors import CallError
 from .shared import complete_scenario, gather, note, options
 
 
 @click.command(short_help="How many draws does it take, and how often is the answer wrong?")
 @click.argument("scenario", shell_complete=complete_scenario)
 @options(
-    "draws seed truth trials replacement prior until final digits top format csv output plot",
+    "draws seed truth trials replacement prior until final exact decimal digits top format csv output plot",
     draws="Cap each experiment at N draws. [10,000]",
     until="Decide once any hypothesis, or that one, reaches P. [0.95]",
+    exact="Not for a study, whose shares are decimals.",
     final="No early stop: take all N draws, and decide for the leader.",
 )
 def study(scenario: str, **flags: Any) -> None:
@@ -30,6 +32,10 @@ def study(scenario: str, **flags: Any) -> None:
 
     with Progress() as progress:
         loaded, asked, output = gather(scenario, flags)
+        if output.exact:
+            raise CallError(
+                "a study has no fractions to show", "It is computed to 1e-9 where it can be, without --exact."
+            )
         inquiry = Inquiry(loaded, asked, note)
         progress.read = lambda: (inquiry.researcher.progress, 1)
         inquiry.write(output, progress.until_first)

@@ -22,8 +22,8 @@ _TIE_ROWS = 100_000
 
 
 def rounding(hypotheses: Hypotheses, draws: int) -> float:
-    """A bound on the relative error of a posterior or a sum of them."""
-    return 1e-15 * (1000 + len(hypotheses) / 4 + draws * (1 if hypotheses.replacement else 10))
+    """A bound on the relative error of a posterior or a sum of them. Past 1e9 draws, floats are believed."""
+    return 1e-15 * (1000 + len(hypotheses) / 4 + min(draws, 10**9) * (1 if hypotheses.replacement else 10))
 
 
 def log2(value: Fraction) -> float:

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
@@ -14,15 +14,15 @@ ALL = limits.WHOLE + 1
 
 
 class Gatherer:
-    """Closes a tally once it holds `size(draws before it)` draws."""
+    """Closes a tally once it holds `size` draws, and one more for every `growth` draws before it."""
 
-    def __init__(self, size: Callable[[int], int]) -> None:
-        self._size, self._closed = size, 0
+    def __init__(self, size: int, growth: int = ALL) -> None:
+        self._size, self._growth, self._closed = size, growth, 0
         self.open = NOTHING
 
     @property
     def wanted(self) -> int:
-        return self._size(self._closed) - self.open.total
+        return self._size + self._closed // self._growth - self.open.total
 
     def add(self, batch: Batch) -> list[Tally]:
         """The tallies that this batch closes."""
@@ -59,7 +59,7 @@ def stacked(tallies: Sequence[Tally]) -> Iterator[Tallies]:
 
 def grouped(batches: Iterable[Batch], every: int) -> Iterator[Batch]:
     """One step for every so many draws, and one for any left at the end."""
-    gatherer = Gatherer(lambda _: every)
+    gatherer = Gatherer(every)
     for batch in batches:
         if isinstance(batch, Draws) and len(batch) > 16 * every:
             start = gatherer.wanted
@@ -84,7 +84,7 @@ class History:
     """A thinned record of a run, for charts: every early draw, then ever longer tallies."""
 
     def __init__(self, early: int) -> None:
-        self._gatherer = Gatherer(lambda drawn: drawn // early + 1)
+        self._gatherer = Gatherer(1, early)
         self._tallies: list[Tally] = []
 
     def add(self, batch: Batch) -> None:

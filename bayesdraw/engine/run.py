@@ -78,6 +78,7 @@ class Run:
             yield steps
         if self._finished:
             self._finished(self.drawn)
+        self._batches, self._finished = (), None  # so that the run can be pickled
 
     def _stopped(self, row: int) -> None:
         self.reached = row

@@ -24,7 +24,7 @@ _EXACT_WORK, _SIMULATED_WORK = 3e8, 2.5e8
 _WORK_A_DRAW = 12_000
 _MOST_CELLS = 2**22  # at one draw; this bounds the memory
 _MOST_AMOUNTS = 10**7  # outcomes times hypotheses
-_LESS = "Lower --draws or --until, or use fewer hypotheses."
+_PATIENCE = 10  # how many times over the fewest trials may run, before the study is refused
 
 
 class Design(NamedTuple):
@@ -81,7 +81,7 @@ class Study:
 
     @property
     def mean(self) -> float:
-        return min(float(self.by_draw[0].sum()) / (self.trials or 1), self.design.cap)
+        return round(float(self.by_draw[0].sum()) / (self.trials or 1), 10)
 
     @property
     def quantiles(self) -> dict[str, int | None]:
@@ -91,8 +91,8 @@ class Study:
         return {level: start + at if at < len(decided) else None for level, at in zip(LEVELS, places, strict=True)}
 
     def error(self, share: float) -> float:
-        """The standard error of a share."""
-        return math.sqrt(share * (1 - share) / self.trials) if self.trials else 0.0
+        """The standard error of a share. What never happened, or always, gets that of happening once."""
+        return math.sqrt(max(share * (1 - share), 1 / self.trials) / self.trials) if self.trials else 0.0
 
     @property
     def mean_error(self) -> float:
@@ -184,23 +184,26 @@ class Researcher:
 
         def watch(states: States, running: float, work: float) -> None:
             nonlocal spent
-            spent += work
+            spent += work - _WORK_A_DRAW  # which more trials would share
             part = size * max(1 - running, states.draws / self.design.cap)
             self.progress = (done + part) / trials if trials else max(spent / _SIMULATED_WORK, (done + part) / TRIALS)
             ahead = min(self.design.cap - states.draws, 4 * states.draws) * (running > 0.5)
             if (
                 not trials
                 and done < FEWEST_TRIALS
-                and (spent + work * ahead) * wanted / (done + size) > 2 * _SIMULATED_WORK
+                and (spent + (work - _WORK_A_DRAW) * ahead) * wanted / (done + size) > _PATIENCE * _SIMULATED_WORK
             ):
-                raise CallError("this study would take a long time", f"{_LESS} Or insist, with --trials 100.")
+                raise CallError(
+                    "this study would take a long time",
+                    "Lower --draws, use fewer hypotheses, or insist with --trials 100.",
+                )
 
         while done < wanted:
             size = min(most, wanted - done)
             _follow(study, Trials(self.design.world, size, stream(seed, Purpose.STUDY, batch)), watch)
             done, batch = done + size, batch + 1
             if not trials and done == wanted:
-                # Each batch has a cost of its own, so larger ones cost no more a trial than those so far.
+                # Trials share their states, so a larger batch costs no more a trial than those so far.
                 affordable = min(int(done * _SIMULATED_WORK / spent), TRIALS) // 100 * 100 if spent else TRIALS
                 wanted = affordable if affordable >= min(1.5 * done, TRIALS) else done
         study.trials = done

@@ -59,6 +59,9 @@ class Balls(NamedTuple):
     def of_hypotheses(cls, hypotheses: Hypotheses, seen_as: SeenAs, weights: np.ndarray) -> Balls:
         traits, amounts = _kinds(Urns([(family.contents, family.size) for family in hypotheses.families], {}), seen_as)
         traits["hypothesis"] = Trait(hypotheses.all_names, np.arange(len(hypotheses))[None], rank=2)
+        for name, values in hypotheses.parameters.items():
+            parameter = Trait.of(values.texts(len(hypotheses)), rank=3)
+            traits.setdefault(name, parameter._replace(codes=parameter.codes.T))
         return cls(traits, amounts, weights, False)
 
     def amount(self, holds: np.ndarray) -> np.ndarray:

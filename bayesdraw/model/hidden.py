@@ -69,7 +69,10 @@ class Hidden(NamedTuple):
         for edge, share in zip(edges, self.amounts(edges, total), strict=True):
             top, bottom = whole.column([share.numerator]), whole.column([share.denominator])
             alike &= whole.times(urns.amounts(edge[None])[0], bottom) == whole.times(urns.total, top)
-        for row in map(int, np.flatnonzero(alike)):
+        rows = np.flatnonzero(alike)
+        for row in map(
+            int, rows[np.argsort(urns.total[rows] != total, kind="stable")]
+        ):  # of twins, the same size first
             urn = hypotheses.urn(row)
             if Hidden.of(urn, urns).profile(urn.total) == profile:
                 return row

@@ -119,6 +119,8 @@ class Outcomes:
             if label in self.spellings:
                 return {self.spellings[label]}
         key = loose(label)
+        if label.isdigit() and label[0] == "0" and self.index("0") is not None and self.single_characters:
+            return set()  # 001 is three draws
         outcome = self.index(key)
         return self._loosely.get(key, set()) | (set() if outcome is None else {outcome})
 

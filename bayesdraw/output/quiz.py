@@ -8,8 +8,6 @@ from typing import NamedTuple
 
 from .blocks import Block, Paragraph, Table
 
-_CLOSE = 0.025
-
 
 class Guess(NamedTuple):
     step: str
@@ -21,9 +19,10 @@ class Guess(NamedTuple):
     @property
     def verdict(self) -> str:
         moved, due = self.estimate - self.prior, self.posterior - self.prior
-        if abs(moved - due) <= _CLOSE:
+        # Near 0 and 1 a small difference is a large one, down to what a rounded estimate can say.
+        if abs(moved - due) <= min(0.025, 0.005 + min(self.posterior, 1 - self.posterior) / 4):
             return "about right"
-        if moved * due < 0 and min(abs(moved), abs(due)) > _CLOSE:
+        if moved * due < 0 and min(abs(moved), abs(due)) > 0.005:
             return "wrong way"
         return "too little" if abs(moved) < abs(due) else "too much"
 

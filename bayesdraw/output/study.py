@@ -98,7 +98,9 @@ def report(study: Study, title: str, description: str, style: Style) -> Iterator
         yield Paragraph([f"Undecided: {'; '.join(reasons)}."])
 
     hypotheses, decided = study.design.first.hypotheses, study.decided
-    shown = top_rows(decided, style.top)
+    shown = top_rows(decided, style.top + (len(decided) == style.top + 1))
+    if len(shown) < len(decided):
+        shown = shown[decided[shown] > 0]
     rows = [row(hypotheses.name(i) + " (truth)" * (i == study.design.world.truth), decided[i]) for i in shown.tolist()]
     if len(shown) < len(decided):
         rows.append(row(f"({counted(len(decided) - len(shown), 'other')})", float(np.delete(decided, shown).sum())))

@@ -37,12 +37,15 @@ class Board:
         return probability.chance(self._balls, events, self._replacement)
 
     def _number(self, value: Fraction) -> str:
-        return self._style.rounded(value) if self._style.decimal else fraction_text(value)
+        return fraction_text(value) if self._as_fraction(value) else self._style.rounded(value)
+
+    def _as_fraction(self, value: Fraction) -> bool:
+        return self._style.exact or (not self._style.decimal and value.denominator < 10**20)
 
     def _result(self, value: Fraction, *working: str) -> str:
         steps = dict.fromkeys([*working, self._number(value)])
         return " = ".join(steps) + (
-            "" if self._style.decimal or value in (0, 1) else f" ({self._style.rounded(value)})"
+            "" if not self._as_fraction(value) or value in (0, 1) else f" ({self._style.rounded(value)})"
         )
 
     def answer(self, query: Query) -> Answer:
@@ -51,30 +54,30 @@ class Board:
             raise InputError(
                 f"the urn has {counted(self._size, 'ball')}, too few for {draws} draws without replacement"
             )
-        given = probability.together(query.given, [ANY] * draws) if query.given else []
+        given = query.given
         if given and not self._chance(given):
             raise InputError(f"'{_text(query.given)}' cannot happen, so nothing has a probability given it")
         trait = next((event for event in query.asked if isinstance(event, str)), None)
         if trait is None:
-            return self._probability([event for event in query.asked if isinstance(event, Event)], query.given, given)
-        return self._joint_table(trait, query.by) if query.by else self._bayes_table(trait, query, given)
+            return self._probability([event for event in query.asked if isinstance(event, Event)], given)
+        return self._joint_table(trait, query.by) if query.by else self._bayes_table(trait, query)
 
-    def _probability(self, asked: list[Event], written: list[Event], given: list[Event]) -> Answer:
+    def _probability(self, asked: list[Event], given: list[Event]) -> Answer:
         both = probability.together(asked, given)
         joint, blocks = self._chance(both), list(self._working(both))
         if not given:
             return Answer({"probability": joint}, blocks)
         evidence = self._chance(given)
         division = f"({self._number(joint)}) / ({self._number(evidence)})"
-        rule = f"P({_text(asked)} | {_text(written)}) = P({_text(both)}) / P({_text(written)})"
+        rule = f"P({_text(asked)} | {_text(given)}) = P({_text(both)}) / P({_text(given)})"
         blocks += [
-            *self._working(given, _text(written)),
+            *self._working(given),
             Paragraph([rule, f"  = {self._result(joint / evidence, division)}"]),
         ]
         return Answer({"probability": joint / evidence}, blocks)
 
-    def _working(self, events: list[Event], text: str = "") -> Iterator[Block]:
-        name, value, balls = f"P({text or _text(events)})", self._chance(events), self._balls
+    def _working(self, events: list[Event]) -> Iterator[Block]:
+        name, value, balls = f"P({_text(events)})", self._chance(events), self._balls
         if len(balls.weights) > 1:
             yield from self._averaged(name, events, value)
             return
@@ -110,7 +113,8 @@ class Board:
             raise InputError(f"the table would be past the limit of {_MOST_CELLS:,} cells")
         return [[Event(value, trait.codes == code) for code, value in enumerate(trait.values)] for trait in traits]
 
-    def _bayes_table(self, trait: str, query: Query, given: list[Event]) -> Answer:
+    def _bayes_table(self, trait: str, query: Query) -> Answer:
+        given = query.given
         cases = {
             value.text: [value if isinstance(event, str) else event for event in query.asked]
             for value in self._values(trait)[0]

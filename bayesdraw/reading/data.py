@@ -6,7 +6,6 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
-from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -18,11 +17,13 @@ from ..model.numbers import read_count
 from ..model.outcomes import Outcomes
 from . import text
 from .columns import Column, Grid
-from .layout import Layout, NeedMore, detect, is_blank, is_comment
+from .layout import Layout, detect
 from .observations import Observations, split
+from .sample import NeedMore, Sample, is_blank, is_comment
 
 _BLANK, _COMMENT, _OTHER = -1, -2, -3
-_TOTAL = re.compile("(?:grand )?totals?|sum", re.IGNORECASE)
+_TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|average|mean|overall)\b", re.IGNORECASE)
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+")
 
 
 class DataFile:
@@ -33,6 +34,8 @@ class DataFile:
         self._passed: Counter[str] = Counter()
         self._above: list[str] = []
         self._tally: Counter[int] = Counter()
+        self._sums: np.ndarray | int = 0  # of a table of counts so far
+        self._height = 0
         self._first, self._block = 1, ""  # the lines being read
         self._unfinished = ""  # a row whose quoted cell runs on into the next block
 
@@ -60,11 +63,11 @@ class DataFile:
         for block in chain((block for _, block in blocks), [""]):
             lines += block.split("\n")[:-1]
             try:
-                self._layout = detect(lines, self._name, self._found.outcomes, self._column, complete=not block)
+                self._layout = detect(Sample(lines, self._name, self._found.outcomes, complete=not block), self._column)
                 break
             except NeedMore:
                 continue
-        start = self._layout.start
+        start = self._layout.start or len(lines) + 1
         for line in lines[: start - 1]:
             if is_blank(line) or is_comment(line):
                 self._passed["blank row" if is_blank(line) else "# line"] += 1
@@ -124,9 +127,12 @@ class DataFile:
                     yield row, cells
                 elif len(cells) <= needed or "".join(cells[layout.width :]).strip():
                     cause = f"this row has {counted(len(cells), 'cell')}, and the table has {layout.width} columns"
-                    raise self._fault(InputError(cause, "Put quotes around a cell that holds the delimiter."), row)
+                    long = len(cells) > layout.width
+                    hint = "Put quotes around a cell that holds the delimiter." if long else "Add the missing cells."
+                    raise self._fault(InputError(cause, hint), row)
                 else:
                     yield row, cells + [""] * (layout.width - len(cells))
+                self._passed["quoted line break"] += reader.line_num - row - 1
                 row = reader.line_num
         except csv.Error as error:
             if "unexpected end of data" not in str(error):
@@ -163,9 +169,26 @@ class DataFile:
                 self._found.add_singles(singles[singles >= 0].tolist())
             try:
                 if at < len(codes):
-                    self._found.add(cells.values[places[at]], self._layout.digits_run_on)
+                    self._add(cells.values[places[at]])
             except InputError as error:
                 raise self._fault(error, rows[at]) from None
+
+    def _add(self, cell: str) -> None:
+        if self._layout.delimiter and re.fullmatch(r"\s*[0-9]+,[0-9]+\s*", cell):
+            hint = "Write one number without a comma, and put two draws in two rows."
+            raise InputError(f"'{clip(cell)}' could be one number or two draws", hint)
+        self._found.add(cell, self._layout.pairs_run_on)
+
+    def _count(self, cell: str) -> int:
+        """Where commas part the cells, they are not decimal signs."""
+        grouped = _THOUSANDS.fullmatch(cell.strip()) and (self._layout.delimiter == "," or "," not in cell)
+        return read_count(re.sub(r"[,\s]", "", cell) if grouped else cell)
+
+    def _count_code(self, cell: str) -> int:
+        try:
+            return int(cell) if cell.isascii() and cell.isdigit() and len(cell) < 15 else self._count(cell)
+        except InputError:
+            return _OTHER if cell.strip() else _BLANK
 
     def _read_counted(self, rows: Sequence[int], labels: Column, counts: Column) -> None:
         pairs = labels.codes * len(counts.values) + counts.codes
@@ -173,7 +196,7 @@ class DataFile:
         for row, times in sorted(zip(firsts.tolist(), repeats.tolist(), strict=True)):
             try:
                 if labels.at(row).strip() or counts.at(row).strip():
-                    self._tally[self._found.find(labels.at(row))] += read_count(counts.at(row)) * times
+                    self._found.count_in(self._tally, labels.at(row), self._count(counts.at(row)) * times)
                 else:
                     self._passed["empty cell"] += times
             except InputError as error:
@@ -181,23 +204,33 @@ class DataFile:
 
     def _read_wide(self, rows: Sequence[int], columns: Callable[[int], Column]) -> None:
         wide = dict(self._layout.wide)
-        codes = np.array([columns(column).mapped(_count_code) for column in wide]).T
-        faults = [(row, list(wide)[column]) for row, column in np.argwhere(codes == _OTHER)[:1].tolist()]
-        for column in set(range(self._layout.width)) - set(wide) if _TOTAL.search(self._block) else ():
-            totals = columns(column).mapped(lambda cell: bool(_TOTAL.fullmatch(cell.strip(" :"))))
-            faults += [(row, column) for row in np.flatnonzero(totals)[:1].tolist()]
-        stop, column = min(faults, default=(len(rows), 0))
+        codes = np.array([columns(column).mapped(self._count_code) for column in wide]).T
         outcomes, places = np.unique(list(wide.values()), return_inverse=True)
-        counts = codes[:stop].clip(0) @ (places[:, None] == np.arange(len(outcomes)))
+        counts = codes.clip(0) @ (places[:, None] == np.arange(len(outcomes)))
+        unreadable, totals = (codes == _OTHER).any(axis=1), self._totals(counts, columns)
+        stop = int(np.append(unreadable | totals, True).argmax())
         self._passed["empty cell"] += int(np.count_nonzero(codes[:stop] == _BLANK))
-        self._found.add_batch(Tallies(outcomes, counts[counts.any(axis=1)]))
-        if faults:
+        self._found.add_batch(Tallies(outcomes, counts[:stop][counts[:stop].any(axis=1)]))
+        if stop < len(rows):
             try:
-                if column in wide:
-                    read_count(columns(column).at(stop))
+                if not totals[stop]:
+                    self._count(columns(list(wide)[(codes[stop] == _OTHER).argmax()]).at(stop))
                 raise InputError("a row of totals would count every draw twice", "Delete it, or start it with #.")
             except InputError as error:
                 raise self._fault(error, rows[stop]) from None
+
+    def _totals(self, counts: np.ndarray, columns: Callable[[int], Column]) -> np.ndarray:
+        """Rows that are named as totals, or that have no name and hold the sums of several rows above."""
+        others = [column for column in range(self._layout.width) if column not in dict(self._layout.wide)]
+        found = np.zeros(len(counts), bool)
+        for column in others if _TOTAL.search(self._block) else ():
+            found |= columns(column).mapped(lambda cell: len(cell) < 30 and bool(_TOTAL.search(cell))) > 0
+        above = self._sums + counts.cumsum(axis=0) - counts
+        sums = (counts == above).all(axis=1) & counts.any(axis=1) & (self._height + np.arange(len(counts)) > 1)
+        self._sums, self._height = self._sums + counts.sum(axis=0), self._height + len(counts)
+        if others and sums.any():
+            found |= sums & (columns(others[0]).mapped(is_blank) > 0)
+        return found
 
     def note(self, draws: int) -> str:
         """What was read, of which so many draws were used, and what was passed over."""
@@ -213,15 +246,22 @@ class DataFile:
             read += f", column {name(layout.column)}"
             read += "" if layout.counts is None else f" with the counts in column {name(layout.counts)}"
         passed = [counted(count, kind) for kind, count in self._passed.items() if count]
+        used = dict(layout.wide) or (layout.column, layout.counts)
+        if unused := [name(column) for column in range(layout.width) if column not in used]:
+            passed.append(f"the column{'s' * (len(unused) > 1)} {listing(unused)}")
         if self._above:
             *titles, last = self._above
             passed = [*(f"the title '{clip(t, 40)}'" for t in titles), f"the header '{clip(last, 40)}'", *passed]
         return f"{read}." + (f" Passed over: {', '.join(passed)}." if passed else "")
 
 
-@lru_cache(10_000)
-def _count_code(cell: str) -> int:
+def holds_only_draws(path: str, outcomes: Outcomes) -> bool:
+    """Whether every line is a draw or a tally, as in a file that `step` saved."""
     try:
-        return read_count(cell) if cell.strip() else _BLANK
+        for _, block in text.blocks(path):
+            observations = Observations(outcomes)
+            for line in Grid(block).column(0).values:
+                observations.add(line)
     except InputError:
-        return _OTHER
+        return False
+    return True

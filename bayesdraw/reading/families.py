@@ -12,6 +12,7 @@ from ..model import limits, whole
 from ..model.family import Family, Names, Span, combine
 from ..model.formula import FUNCTIONS, NAME, WORDS, Formula
 from ..model.functions import bounded, refuse
+from ..model.numbers import NUMBER, read_number
 from ..model.rationals import Rationals
 from .nodes import Node
 from .urns import EXAMPLE, RANGE, Scope, read_contents
@@ -64,6 +65,8 @@ def _members(fields: Mapping[str, Node], room: Room) -> Scope:
     most = room.combinations if "where" in fields else room.hypotheses
     for key, values in pairs:
         name = str(key.value)
+        if name == "step" and len(pairs) > 1:
+            raise key.fault("`step` here would be a parameter", "Write it inside the range, as in 0..1 step 0.1.")
         if not re.fullmatch(NAME, name) or name in WORDS or name in FUNCTIONS:
             raise key.fault(f"'{clip(name)}' cannot name a parameter", "Use one word, such as k or bias.")
         spans = [_span(item, scope) for item in (values.value if isinstance(values.value, list) else [values])]
@@ -101,6 +104,14 @@ def _span(node: Node, scope: Scope) -> Span:
     with scope.blamed(node):
         if match := RANGE.fullmatch(text):
             last, *step = re.split(r"\sstep\s", match[2], maxsplit=1)
+            if (
+                not step
+                and all(map(NUMBER.fullmatch, match.groups()))
+                and 0 < read_number(last) - read_number(match[1]) < 1
+            ):
+                raise InputError(
+                    f"in steps of 1, {clip(text)} has only one value", "Add a step, as in 0.1..0.9 step 0.1."
+                )
             return Span(*(Formula(part.strip()).value(scope.parameters) for part in (match[1], last, *(step or "1"))))
         if re.fullmatch(r"[0-9.]+(-| to |:|\.\.\.|, ?)[0-9].*", text):
             raise InputError(f"'{clip(text)}' is neither a list nor a range", _VALUES)

@@ -48,9 +48,10 @@ def _named(name: Node, node: Node) -> dict[str, Node]:
         raise name.fault(f"'{name.value}' stands where a hypothesis should start", "Start each entry with '- '.")
     values = {key: value for key, (_, value) in node.value.items()} if isinstance(node.value, dict) else {}
     if "urn" not in values and all(isinstance(value.value, str) for value in values.values()):
-        if "prior" in values:
-            hint = "Write it as  {prior: 2, urn: {heads: 1, tails: 1}}"
-            raise values["prior"].fault("`prior` stands among the balls of an urn", hint)
+        for key in values:
+            if key.lower() in ("prior", "priors"):
+                hint = "Write it as  {prior: 2, urn: {heads: 1, tails: 1}}"
+                raise values[key].fault(f"`{key}` stands among the balls of an urn", hint)
         return {"name": name, "urn": node}
     return {"name": name} | node.fields("a hypothesis", KEYS[1:])
 
@@ -113,6 +114,10 @@ def read_prior(entries: Sequence[Entry], notes: list[str]) -> Prior:
     for entry, node, weights in zip(entries, given, parts, strict=True):
         with entry.scope.blamed(node):
             share = check_weights(entry.scope._replace(parameters={}).value(node, "a share"), "share").at(0)
+        if "for" not in entry.fields and weights.at(0) != 1:
+            notes.append(
+                f"{entry.fields['prior'].place}: beside a `share`, the `prior` of one hypothesis has no effect."
+            )
         if share:
             with entry.fields.get("prior", node).blamed():
                 check_some(weights)

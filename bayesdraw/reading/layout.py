@@ -6,314 +6,214 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from ..errors import InputError, Place, clip
+from ..errors import clip
 from ..model.labels import listing, loose, nearest
 from ..model.numbers import NUMBER
-from ..model.outcomes import Outcomes
-from .observations import Observations, cells
+from .sample import Row, Sample, is_figure, rises
 
-SAMPLE = 200  # lines that are looked at
 _MOST_ABOVE = 12  # lines of title and header
 _COUNT_NAMES = ("count", "counts", "freq", "frequency")
-_FIGURE = re.compile(r"[-+]?[0-9][-+0-9.,:/ TZ]*( ?[AP]M)?")  # a number, a date or a time
-_BLANK = re.compile(r'(?:[\s,;]|"")*')
+_COUNT_LIKE = re.compile(r"count|freq|number of|times|tally|total|qty|quantity|amount", re.IGNORECASE)
+_LONG_CSV = ["draw", "outcome", "hypothesis", "prior", "likelihood", "numerator", "posterior"]
+_AS_TABLE = "If the file is a table, give it a header (with `count` over any counts), or use --column."
 
 
 class Layout(NamedTuple):
-    start: int  # the number of the first line of data
+    start: int | None  # the number of the first line of data, if there is any
     delimiter: str = ""  # none for lines of outcomes
-    header: tuple[str, ...] = ()
+    header: Sequence[str] = ()
     width: int = 0
     column: int = 0  # of outcomes
     counts: int | None = None  # the column of their counts
-    wide: tuple[tuple[int, int], ...] = ()  # or else each column of counts, with its outcome
-    digits_run_on: bool = False
+    wide: Sequence[tuple[int, int]] = ()  # or else each column of counts, with its outcome
+    pairs_run_on: bool = False  # whether 12 is a 1 and a 2
 
 
-class Row(NamedTuple):
-    place: Place
-    number: int
-    cells: list[str]
+def detect(sample: Sample, column: str | None) -> Layout:
+    """Goes down the rows until one is a header that it knows, or holds draws."""
+    for index, row in enumerate(sample.rows[:_MOST_ABOVE]):
+        names = list(map(loose, row.cells))
+        if names[:7] == _LONG_CSV:
+            hint = "Write the draws with --wide instead, or pass this file to --prior."
+            raise sample.fault(row, "this is bayesdraw's long CSV, which repeats every draw", hint)
+        if column is not None and not column.isdecimal() and loose(column) in names:
+            if names.count(loose(column)) > 1:
+                raise sample.fault(row, f"two columns are named '{column}'", "Give --column a number.")
+            return _table(sample, index, names.index(loose(column)))
+        if names[:2] == ["draw", "outcome"] and [r.cells[:2] for r in sample.rows[index + 1 : index + 2]] == [
+            ["0", ""]
+        ]:
+            return Layout(row.number + 1, sample.delimiter, row.cells, len(row.cells), 1)  # written by --wide
+        if column is None and (wide := _wide(sample, index)):
+            return wide
+        if sample.reads(row.text) or any(map(sample.reads, row.cells)):
+            return _from_first_draws(sample, index, column)
+        if len(row.cells) == 1 and column is None:
+            sample.check_title(row)
+    sample.wait(_MOST_ABOVE)
+    if not sample.rows:
+        return Layout(None)
+    row = sample.rows[min(1, len(sample.rows) - 1)]
+    error = sample.unreadable(row, "Lines that start with # are passed over.", row.cells[-1] if row.cells else "")
+    error.cause = f"no outcomes were found: {error.cause}"
+    raise error
 
 
-class NeedMore(Exception):
-    """The lines so far do not settle it."""
+def _from_first_draws(sample: Sample, index: int, named: str | None) -> Layout:
+    first, header = sample.rows[index], _header_above(sample, index)
+    if header is not None:
+        column = _serving(sample, header) if named is None else _numbered(sample, sample.rows[header], named)
+        return _table(sample, header, column, chosen=named is not None)
+    if named is None and sample.reads(first.text):
+        return _lines(sample, index)
+    found = _only_column(sample, index) if named is None else _numbered(sample, sample.rows[max(index - 1, 0)], named)
+    if found is None:
+        raise sample.unreadable(first, _AS_TABLE)
+    for row in sample.rows[:index]:
+        if len(row.cells) == len(first.cells) > 1 and ", " not in row.text and any(map(is_figure, row.cells)):
+            raise sample.unreadable(row, _AS_TABLE, "".join(row.cells[found : found + 1]))
+        sample.check_title(row)
+    return Layout(first.number, sample.delimiter, (), max(len(row.cells) for row in sample.rows), found)
 
 
-def is_blank(line: str) -> bool:
-    return bool(_BLANK.fullmatch(line))
+def _lines(sample: Sample, index: int) -> Layout:
+    above, rows = sample.rows[:index], sample.rows[index:]
+    if 1 < len(rows[0].words) < 4 and sample.is_outcome("3"):
+        counted = above and any(loose(word) in _COUNT_NAMES for word in above[-1].words)
+        if counted or rises([word for row in rows[:6] for word in row.words[:1]], by_one=len(rows) > 1):
+            sample.wait(index + 3)
+            if counted or len(rows) > 2:
+                hint = "If it is, give it a header and commas, or use --column. If all are draws, put one on a line."
+                raise sample.fault(rows[0], "this looks like a table with row numbers or counts, not draws", hint)
+    for row, below in zip(above, sample.rows[1:], strict=False):
+        sample.check_title(row, over_lines=below is rows[0] and below.number == row.number + 1)
+        if len(row.cells) == len(rows[0].cells) > 1 and ", " not in row.text:
+            raise sample.unreadable(row, _AS_TABLE)
+        # One word can be a header. A second one below it is more likely a draw that is not an outcome.
+        if below is not rows[0] and below.number == row.number + 1 and re.fullmatch(r"\w+", row.text.strip()):
+            raise sample.unreadable(below, "If the line above is a title, start that with #.")
+    singles = sum(sample.is_outcome("".join(row.words)) for row in rows)
+    return Layout(rows[0].number, pairs_run_on=2 * singles < len(rows))
 
 
-def is_comment(line: str) -> bool:
-    """A lone # before a delimiter is the name of a column."""
-    return line.lstrip().startswith("#") and not re.match(r"\s*#[,;\t]", line)
+def _header_above(sample: Sample, index: int) -> int | None:
+    """The row that names the columns of the data that starts at `index`."""
+    rows, first = sample.rows, sample.rows[index]
+    named = [i for i in range(index) if len(rows[i].cells) > 1 and not any(map(is_figure, rows[i].cells))]
+    if not named:
+        return None
+    header, width = named[-1], len(rows[named[-1]].cells)
+    if sample.reads(first.text) and len(first.cells) != width and ", " in rows[header].text:
+        return None  # a title with a comma in it
+    # Where the data is all words, a first row without an outcome looks like a header. The one above it is then.
+    while header - 1 in named and not any(map(is_figure, first.cells)):
+        above = rows[header - 1]
+        if above.number + 1 < rows[header].number or len(above.cells) != width or re.search(", |:", above.text):
+            break
+        header -= 1
+    return header
 
 
-def detect(lines: Sequence[str], source: str, outcomes: Outcomes, column: str | None, complete: bool) -> Layout:
-    return _Detector(lines, source, outcomes, column, complete).layout()
+def _table(sample: Sample, header: int, column: int, chosen: bool = True) -> Layout:
+    row = sample.rows[header]
+    for title in sample.rows[:header]:
+        sample.check_title(title)
+    counts = [i for i, name in enumerate(row.cells) if loose(name) in _COUNT_NAMES and i != column]
+    if len(counts) > 1:
+        raise sample.fault(row, "two columns are named as counts", "Rename the one that should not count.")
+    if not chosen and sample.nearly(row.cells[column]):
+        raise sample.unreadable(row, "If it names the column, say so with --column.", row.cells[column])
+    outcomes = sample.values(header + 1, column)
+    for i, name in enumerate(row.cells) if not (chosen or counts) and len(set(outcomes)) == len(outcomes) else ():
+        values = sample.values(header + 1, i)
+        if i != column and _COUNT_LIKE.search(name) and all(map(str.isdecimal, values or "-")):
+            sample.wait()
+            if not rises(values):
+                hint = f"If it does, rename it `count`. If each row is one draw, use --column {column + 1}."
+                raise sample.fault(row, f"the column '{clip(name)}' may hold counts of the outcomes", hint)
+    width = max(len(row.cells), column + 1)
+    return Layout(row.number + 1, sample.delimiter, row.cells, width, column, min(counts, default=None))
 
 
-class _Detector:
-    def __init__(self, lines: Sequence[str], source: str, outcomes: Outcomes, column: str | None, complete: bool):
-        self.outcomes, self.column, self.source, self.end = outcomes, column, source, len(lines) + 1
-        kept: list[tuple[int, str]] = []
-        for number, line in enumerate(lines, 1):
-            if len(kept) < SAMPLE and (self.is_outcome(line) or not (is_blank(line) or is_comment(line))):
-                kept.append((number, line[:100_000]))
-        self.complete = complete or len(kept) == SAMPLE
-        self.delimiter = max("\t;,", key=lambda mark: sum(mark in re.sub('"[^"]*"', "", line) for _, line in kept))
-        self.rows = [Row(Place(source, number, line), number, cells(line, self.delimiter)) for number, line in kept]
+def _serving(sample: Sample, header: int) -> int:
+    """The one column whose first values are outcomes."""
+    row = sample.rows[header]
+    columns = {i: sample.values(header + 1, i) for i, name in enumerate(row.cells) if loose(name) not in _COUNT_NAMES}
 
-    def is_outcome(self, text: str) -> bool:
-        return self.outcomes.match(text) is not None
+    def serves(values: list[str]) -> bool:
+        good = sum(sample.is_outcome(value) or (not value.isdecimal() and sample.reads(value)) for value in values)
+        return good > 0 and (good == len(values) or (2 * good >= len(values) and not rises(values)))
 
-    def reads(self, text: str) -> bool:
-        """Whether this is a draw, a sequence or a tally."""
-        observations = Observations(self.outcomes)
-        try:
-            observations.add(text if len(text) < 2000 else re.sub(r"[,; \t][^,; \t]*$", "", text[:2000]))
-        except InputError:
-            return False
-        return not is_blank(text) or self.is_outcome(text)
-
-    def wait(self) -> None:
-        if not self.complete:
-            raise NeedMore
-
-    def layout(self) -> Layout:
-        for index, row in enumerate(self.rows[:_MOST_ABOVE]):
-            names = [loose(cell) for cell in row.cells]
-            if names[:7] == ["draw", "outcome", "hypothesis", "prior", "likelihood", "numerator", "posterior"]:
-                hint = "Write the draws with --wide instead, or pass this file to --prior."
-                raise InputError("this is bayesdraw's long CSV, which repeats every draw", hint, row.place)
-            if self.column is not None and loose(self.column) in names:
-                if names.count(loose(self.column)) > 1:
-                    raise InputError(f"two columns are named '{self.column}'", "Give --column a number.", row.place)
-                if not self.column.isdecimal():
-                    return self.table(index, names.index(loose(self.column)))
-            if (
-                names[:2] == ["draw", "outcome"]
-                and self.rows[index + 1 :][:1]
-                and self.rows[index + 1].cells[:2] == ["0", ""]
-            ):
-                return self.table(index, 1)._replace(counts=None)  # from --wide: the other names are hypotheses
-            if self.column is None and (wide := self.wide(index)):
-                return wide
-            if self.reads(row.place.text) or any(map(self.reads, row.cells)):
-                return self.from_first_data(index)
-            if len(row.cells) == 1 and self.column is None:
-                self.check_title(row)
-        if len(self.rows) < _MOST_ABOVE:
-            self.wait()
-        if not self.rows:
-            return Layout(self.end)
-        row = self.rows[min(1, len(self.rows) - 1)]
-        error = self.outcomes.unknown(row.cells[-1] if row.cells else row.place.text)
-        raise InputError(f"no outcomes were found: {error.cause}", error.hint, row.place)
-
-    def from_first_data(self, index: int) -> Layout:
-        first, header = self.rows[index], self.header_above(index)
-        if header is not None:
-            return self.table(header, self.choose(header))
-        if self.column is not None:
-            column = self.numbered(self.rows[index - 1] if index else first)
-        elif self.reads(first.place.text):
-            return self.lines(index)
-        elif (found := self.only_column(index)) is not None:
-            column = found
-        else:
-            error = self.fault_in(first)
-            error.hint += " If the file is a table, give it a header (with `count` over any counts), or use --column."
-            raise error
-        for row in self.rows[: max(index - (self.column is not None), 0)]:
-            self.check_title(row, len(first.cells))
-        if index and self.column is not None and self.nearly("".join(self.rows[index - 1].cells[column : column + 1])):
-            raise self.fault_in(self.rows[index - 1])
-        return Layout(first.number, self.delimiter, (), max(len(row.cells) for row in self.rows[index:]), column)
-
-    def lines(self, index: int) -> Layout:
-        rows = self.rows[index:]
-        if len(rows) > 2 and len(rows[0].cells) > 1 and _counts_up([row.cells[0] for row in rows[:6] if row.cells]):
-            hint = "If so, give the file a header or use --column 2. If all are draws, put each on its own line."
-            raise InputError("the first column looks like row numbers, not draws", hint, rows[0].place)
-        for row, below in zip(self.rows[:index], self.rows[1:], strict=False):
-            self.check_title(row, len(rows[0].cells))
-            # One word can be a header. A second one above it is more likely a draw that is not an outcome.
-            if below is not rows[0] and below.number == row.number + 1 and re.fullmatch(r"\w+", row.place.text.strip()):
-                raise self.fault_in(below)
-        single = self.is_outcome("".join(rows[0].cells))
-        return Layout(rows[0].number, digits_run_on=not single)
-
-    def header_above(self, index: int) -> int | None:
-        """The row that names the columns of the data that starts at `index`."""
-        first = self.rows[index]
-        named = [
-            i
-            for i in range(index)
-            if len(self.rows[i].cells) > 1 and not any(map(_FIGURE.fullmatch, self.rows[i].cells))
-        ]
-        if not named:
-            return None
-        header = named[-1]
-        width = len(self.rows[header].cells)
-        if self.reads(first.place.text) and len(first.cells) != width and ", " in self.rows[header].place.text:
-            return None  # a title with a comma in it
-        while header - 1 in named and self.rows[header - 1].number == self.rows[header].number - 1:
-            above = self.rows[header - 1]
-            if len(above.cells) != width or re.search(r", |:", above.place.text):
-                break
-            header -= 1  # so that a first row without an outcome is an error, and is not taken for the header
-        return header
-
-    def table(self, header: int, column: int) -> Layout:
-        row = self.rows[header]
-        for title in self.rows[:header]:
-            self.check_title(title)
-        if self.column is None and self.nearly(row.cells[column]):
-            raise self.fault_in(row, row.cells[column])
-        counts = [i for i, name in enumerate(row.cells) if loose(name) in _COUNT_NAMES and i != column]
-        if len(counts) > 1 and row.cells[:2] != ["draw", "outcome"]:
-            raise InputError("two columns are named as counts", "Rename the one that should not count.", row.place)
-        return Layout(
-            row.number + 1, self.delimiter, tuple(row.cells), len(row.cells), column, min(counts, default=None)
-        )
-
-    def choose(self, header: int) -> int:
-        row = self.rows[header]
-        if self.column is not None:
-            return self.numbered(row)
-        names = [(i, name) for i, name in enumerate(row.cells) if loose(name) not in _COUNT_NAMES]
-        serving = [i for i, _ in names if self.serves(self.values(header + 1, i))]
-        if len(serving) == 1 and not (
-            _counts_up(self.values(header + 1, serving[0])) and self.rival(header, serving[0])
-        ):
+    serving = [i for i, values in columns.items() if serves(values)]
+    if len(serving) == 1:
+        # 1, 2, 3 may only number the rows, if the column that should have the outcomes is empty or has wrong ones.
+        others = [values for i, values in columns.items() if i != serving[0]]
+        if not rises(columns[serving[0]], by_one=False) or not any(v[0].isdecimal() if v else True for v in others):
             return serving[0]
-        if len(self.rows) - header < 20:
-            self.wait()
-        options = listing([f"'{row.cells[i]}'" if row.cells[i] else f"number {i + 1}" for i in serving])
-        cause = (
-            f"the columns {options} could each hold the outcomes"
-            if len(serving) > 1
-            else "no column clearly holds the outcomes"
-        )
-        raise InputError(cause, f"Pick one with --column NAME. The outcomes are {self.outcomes}.", row.place)
+    sample.wait(header + 20)
+    options = listing([f"'{row.cells[i]}'" if row.cells[i] else f"number {i + 1}" for i in serving])
+    cause = f"the columns {options} could each hold" if len(serving) > 1 else "no column clearly holds"
+    raise sample.fault(
+        row, f"{cause} the outcomes", f"Pick one with --column NAME. The outcomes are {sample.outcomes}."
+    )
 
-    def rival(self, header: int, column: int) -> bool:
-        """Whether another column holds numbers, so that one that reads 1, 2, 3 may only be numbering the rows."""
-        names = self.rows[header].cells
-        others = [i for i, name in enumerate(names) if i != column and loose(name) not in _COUNT_NAMES]
-        return any(value.isdecimal() for i in others for value in self.values(header + 1, i)[:1])
 
-    def values(self, start: int, column: int) -> list[str]:
-        return [row.cells[column] for row in self.rows[start:] if column < len(row.cells) and row.cells[column]]
+def _numbered(sample: Sample, row: Row, column: str) -> int:
+    if not re.fullmatch("[0-9]{1,6}", column) or not 1 <= int(column) <= max(len(r.cells) for r in sample.rows):
+        hint = f"This line has {listing(row.cells)}. A column can also be given by its number, from 1."
+        raise sample.fault(row, f"there is no column '{clip(column)}'", hint)
+    return int(column) - 1
 
-    def serves(self, values: list[str]) -> bool:
-        good = sum(self.is_outcome(value) or (not value.isdecimal() and self.reads(value)) for value in values)
-        return good > 0 and (good == len(values) or (2 * good >= len(values) and not _counts_up(values)))
 
-    def numbered(self, row: Row) -> int:
-        assert self.column is not None
-        width = max(len(row.cells) for row in self.rows)
-        if not re.fullmatch("[0-9]{1,6}", self.column) or not 1 <= int(self.column) <= width:
-            hint = f"This line has {listing(row.cells)}. A column can also be given by its number, from 1."
-            raise InputError(f"there is no column '{clip(self.column)}'", hint, row.place)
-        return int(self.column) - 1
-
-    def only_column(self, index: int) -> int | None:
-        """In a table with no header, the column of outcomes, if no other could be draws or counts."""
-        columns = [self.values(index, i) for i in range(len(self.rows[index].cells))]
-        serving = [i for i, values in enumerate(columns) if any(map(self.is_outcome, values))]
-        if len(serving) != 1:
+def _only_column(sample: Sample, index: int) -> int | None:
+    """In a table with no header, the column of outcomes, if no other could be draws or counts."""
+    columns = [sample.values(index, i) for i in range(len(sample.rows[index].cells))]
+    serving = [i for i, values in enumerate(columns) if any(map(sample.is_outcome, values))]
+    for i, values in enumerate(columns) if len(serving) == 1 else ():
+        if all(map(str.isdecimal, values)):
+            plain = not values or (i < serving[0] and (rises(values) or values in (["0"], ["1"])))
+        else:
+            plain = all(map(is_figure, values)) or (len(values) > 2 and not any(map(sample.nearly, values)))
+        if not plain and i != serving[0]:
+            sample.wait(index + 3)
             return None
-        for i, values in enumerate(columns):
-            if i == serving[0] or not values:
-                continue
-            if all(map(str.isdecimal, values)):
-                plain = i < serving[0] and (_counts_up(values) or values in (["0"], ["1"]))
-            else:
-                plain = all(map(_FIGURE.fullmatch, values)) or (len(values) > 2 and not any(map(self.nearly, values)))
-            if not plain:
-                if len(self.rows) - index < 3:
-                    self.wait()
-                return None
-        return serving[0]
+    return serving[0] if len(serving) == 1 else None
 
-    def wide(self, index: int) -> Layout | None:
-        """If this row names outcomes, and counts stand under them."""
-        row = self.rows[index]
-        found = [(i, outcome) for i, cell in enumerate(row.cells) if (outcome := self.outcomes.match(cell)) is not None]
-        if not found or len({row.cells[i] for i, _ in found}) < len(found):
+
+def _wide(sample: Sample, index: int) -> Layout | None:
+    """If this row names outcomes, and counts stand under them."""
+    row, outcomes = sample.rows[index], sample.outcomes
+    found = {i: outcome for i, cell in enumerate(row.cells) if (outcome := outcomes.match(cell)) is not None}
+    if not found or len({row.cells[i] for i in found}) < len(found):
+        return None
+    held = set(found.values())
+    every, numbers = len(held) == outcomes.size, all(NUMBER.fullmatch(row.cells[i]) for i in found)
+    under_header = _header_above(sample, index) is not None and len(sample.rows[index - 1].cells) == len(row.cells)
+    if numbers and (not every or under_header):
+        return None
+    under = [cell for i in found for cell in sample.values(index + 1, i)]
+    if (
+        not under
+        and len(row.cells) > 1
+        and (every or not (under_header or sample.reads(row.text) or is_figure(row.cells[0])))
+    ):
+        sample.wait(index + 3)
+    if not any(map(is_figure, under)) or (not numbers and any(map(sample.is_outcome, under))):
+        return None
+    if numbers and sample.reads(row.text) and sample.reads(sample.rows[index + 1].text):
+        if len(held) < 3 or len(sample.rows[index + 1].cells) != len(row.cells) or list(found.values()) != sorted(held):
             return None
-        held = {outcome for _, outcome in found}
-        every, numbers = len(held) == self.outcomes.size, all(NUMBER.fullmatch(row.cells[i]) for i, _ in found)
-        if numbers and (
-            not every or self.header_above(index) is not None and len(self.rows[index - 1].cells) == len(row.cells)
-        ):
-            return None
-        if index + 1 == len(self.rows):
-            if (
-                len(row.cells) > 1
-                and (every or len(found) < len(row.cells))
-                and not _FIGURE.fullmatch(row.cells[0])
-                or (every and numbers)
-            ):
-                self.wait()
-            return None
-        below = self.rows[index + 1]
-        under = [below.cells[i] for i, _ in found if i < len(below.cells) and below.cells[i]]
-        if not under or not all(map(_FIGURE.fullmatch, under)) or (not numbers and all(map(self.is_outcome, under))):
-            return None
-        if numbers and self.reads(row.place.text) and self.reads(below.place.text):
-            if len(held) < 3 or len(below.cells) != len(row.cells) or [o for _, o in found] != sorted(held):
-                return None
-            hint = "If they are counts, add a first column that names the rows. If draws, put each on its own line."
-            raise InputError("this line could be draws, or the header over a table of counts", hint, row.place)
-        if not every:
-            missing = next(label for o, label in enumerate(self.outcomes.labels(len(held) + 1)) if o not in held)
-            hint = (
-                "A table of counts needs a column for every outcome, and each row holds new draws, not totals so far."
+        hint = "If they are counts, add a first column that names the rows. If draws, put each on its own line."
+        raise sample.fault(row, "this line could be draws, or the header over a table of counts", hint)
+    for i, name in enumerate(row.cells):
+        if i not in found and len(name) > 2 and (near := nearest(name, outcomes.spellings)):
+            raise sample.fault(
+                row, f"the column '{name}' is not an outcome", f"Did you mean '{near}'? If not, rename it."
             )
-            raise InputError(f"there is no column for '{missing}'", hint, row.place)
-        for title in self.rows[:index]:
-            self.check_title(title)
-        return Layout(row.number + 1, self.delimiter, tuple(row.cells), len(row.cells), wide=tuple(found))
-
-    def nearly(self, text: str) -> bool:
-        """Whether this is an outcome, or a slip away from one."""
-        text = re.sub(r"[=*][0-9]+$", "", text)
-        if self.is_outcome(text) or NUMBER.fullmatch(text):
-            return True
-        if (
-            self.outcomes.single_characters
-            and len(text) > 1
-            and 2 * sum(map(self.is_outcome, text[:200])) > len(text[:200])
-        ):
-            return True
-        near = nearest(text, self.outcomes.spellings) if text else None
-        return near is not None and (len(near) == 1) == (len(text) == 1)
-
-    def check_title(self, row: Row, width: int = 0) -> None:
-        """A line above the data is passed over only if it is plainly not data."""
-        words = [word for word in re.split(r'[\s,;"]+', row.place.text)[:200] if word]
-        like = [self.nearly(word) for word in words]
-        mostly = 2 * sum(like) > len(like) or (2 * sum(like) == len(like) and like[:1] == [True])
-        if mostly or self.nearly(" ".join(words)) or (1 < width == len(row.cells) and ", " not in row.place.text):
-            raise self.fault_in(row)
-
-    def fault_in(self, row: Row, text: str | None = None) -> InputError:
-        try:
-            Observations(self.outcomes).add(text or row.place.text)
-            error = InputError("this line could be a header or a draw")
-        except InputError as found:
-            error = found
-        error.place = row.place
-        if row is self.rows[0] or text:
-            error.hint = f"{error.hint} If the line is a title or a header, start it with #.".lstrip()
-        return error
-
-
-def _counts_up(values: list[str]) -> bool:
-    """1, 2, 3 and so on."""
-    if len(values) < 2 or not all(re.fullmatch("[0-9]{1,15}", value) for value in values):
-        return False
-    return list(map(int, values)) == list(range(int(values[0]), int(values[0]) + len(values)))
+    if not every:
+        missing = next(label for outcome, label in enumerate(outcomes.labels(len(held) + 1)) if outcome not in held)
+        hint = "A table of counts needs a column for every outcome, and each row holds new draws, not totals so far."
+        raise sample.fault(row, f"there is no column for '{missing}'", hint)
+    for title in sample.rows[:index]:
+        sample.check_title(title)
+    return Layout(row.number + 1, sample.delimiter, row.cells, len(row.cells), wide=list(found.items()))

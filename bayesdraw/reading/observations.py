@@ -6,6 +6,7 @@ import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
 
 import numpy as np
 
@@ -19,6 +20,8 @@ _SEPARATORS = re.compile(r"[,;\t]")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[,;\t]|$)|([^,;\t]+)')
 _SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
 _REMEMBERED = 50_000
+_LONG = 100_000
+_THOUSANDS = re.compile(r"(?<![0-9.])[0-9]{1,3},(0[0-9]{2})(?![0-9])")
 
 
 def split(text: str) -> list[str]:
@@ -55,7 +58,7 @@ class Observations:
             return self._known[text]
         if len(self._known) > _REMEMBERED:
             self._known.clear()
-        outcome = self.outcomes.match(text) if len(text) < 100_000 else None
+        outcome = self.outcomes.match(text) if len(text) < _LONG else None
         if len(text) < 200:
             self._known[text] = outcome
         return outcome
@@ -66,25 +69,38 @@ class Observations:
             raise self.outcomes.unknown(text)
         return outcome
 
-    def add(self, text: str, digits_run_on: bool = True) -> None:
-        """A sequence or one tally. Unless `digits_run_on`, 12 is never read as a 1 and a 2."""
-        meaning = self._meanings.get((text, digits_run_on))
+    def add(self, text: str, pairs_run_on: bool = True) -> None:
+        """A sequence or one tally. Unless `pairs_run_on`, 12 is never read as a 1 and a 2."""
+        if len(text) > _LONG and "=" not in text and '"' not in text:
+            return self._add_in_pieces(text)
+        meaning = self._meanings.get((text, pairs_run_on))
         if meaning is not None:
             return self.add_singles(meaning) if isinstance(meaning, list) else self.add_tally(meaning)
         count, singles, batches = self.count, len(self._singles), len(self._ready)
-        self._parse(text, digits_run_on)
+        self._parse(text, pairs_run_on)
         short = len(text) < 100 and self.count > count and (self._tallies or self.count < count + 100)
         if short and len(self._ready) == batches and len(self._meanings) < _REMEMBERED:
-            self._meanings[text, digits_run_on] = self._tallies[-1] if self._tallies else self._singles[singles:]
+            self._meanings[text, pairs_run_on] = self._tallies[-1] if self._tallies else self._singles[singles:]
 
-    def _parse(self, text: str, digits_run_on: bool) -> None:
+    def _add_in_pieces(self, text: str) -> None:
+        """So that a million draws on one line do not become a million strings at once."""
+        rest = "[^,;\t]*" if _SEPARATORS.search(text) else "[^ ]*" if " " in text.strip() else ""
+        for piece in re.finditer(f"(?s).{{1,{_LONG // 2}}}{rest}", text):
+            self._parse(piece[0], True)
+            self._close()
+
+    def _parse(self, text: str, pairs_run_on: bool) -> None:
         if (outcome := self.match(text)) is not None:
             self.add_singles([outcome])
             return
+        if (match := _THOUSANDS.search(text)) and match[1] not in self.outcomes.spellings:
+            raise InputError(
+                f"{match[0]} looks like one number, but a comma parts draws", f"Write {match[0].replace(',', '')}."
+            )
         items = split(unguard(text.strip()))
         if self._add_known(items):
             return
-        digits_run_on &= len(items) == 1
+        pairs_run_on &= len(items) == 1
         terms = [term for item in items for term in self._terms(item)]
         if any(sign == "=" for _, sign, _ in terms):
             self._add_written_tally(terms)
@@ -92,7 +108,7 @@ class Observations:
         for label, sign, times in terms:
             if sign:
                 self._add_repeated(self._next(label), read_count(times))
-            elif self.match(label) is not None or not self._add_run(label, digits_run_on):
+            elif self.match(label) is not None or not self._add_run(label, pairs_run_on):
                 self.add_singles([self._next(label)])
 
     def _add_known(self, items: Iterable[str]) -> bool:
@@ -102,9 +118,9 @@ class Observations:
             self.add_singles(outcomes)  # type: ignore[arg-type]
         return None not in outcomes
 
-    def _add_run(self, text: str, digits_too: bool) -> bool:
+    def _add_run(self, text: str, pairs_too: bool) -> bool:
         """HHTH."""
-        if not self.outcomes.single_characters or (text.isdigit() and not digits_too):
+        if not self.outcomes.single_characters or (text.isdigit() and len(text) == 2 and not pairs_too):
             return False
         codes = {character: self.match(character) for character in set(text)}
         if None in codes.values():
@@ -135,12 +151,12 @@ class Observations:
             raise
 
     def _add_written_tally(self, terms: list[tuple[str, str, str]]) -> None:
-        written: set[tuple[str, int]] = set()
+        written: set[tuple[str, int | None]] = set()
         for label, sign, count in terms:
             if sign != "=":
                 hint = "Write a tally as heads=3,tails=1, a sequence as heads*3,tails, and a thousand as 1000."
                 raise InputError(f"'{clip(label + sign + count)}' stands in a tally but has no =count", hint)
-            outcome = self.find(label)
+            outcome = self.match(label)
             if (loose(label), outcome) in written:
                 raise InputError(f"'{clip(label)}' is twice in one tally", "Give each outcome one count.")
             written.add((loose(label), outcome))
@@ -150,8 +166,13 @@ class Observations:
         """One tally, from labels and counts."""
         counts: Counter[int] = Counter()
         for label, count in written:
-            counts[self.find(label)] += read_count(count)
+            self.count_in(counts, label, read_count(count))
         self.add_tally(counts)
+
+    def count_in(self, tally: Counter[int], label: str, count: int) -> None:
+        """A number that no hypothesis allows may be listed, so long as it never came up."""
+        with suppress(*[ImpossibleDraw] * (not count)):
+            tally[self.find(label)] += count
 
     def add_singles(self, outcomes: list[int]) -> None:
         if self._tallies:
@@ -160,7 +181,7 @@ class Observations:
         self.count += len(outcomes)
 
     def _add_repeated(self, outcome: int, times: int) -> None:
-        if times < 1000:
+        if times < 200:
             self.add_singles([outcome] * times)
         else:
             self.add_batch(Draws.repeated(outcome, times))

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import csv
+import math
+import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
@@ -44,11 +46,13 @@ def read_typed(written: str, hypotheses: Hypotheses, note: Callable[[str], None]
         raise
 
 
-def read_file(path: str, hypotheses: Hypotheses) -> Prior:
+def read_file(path: str, hypotheses: Hypotheses, note: Callable[[str], None]) -> Prior:
     size, source = len(hypotheses), text.source_name(path)
     tops, bottoms, tens, lines = [0] * size, [1] * size, [0] * size, [0] * size
     for number, line, name, value in _rows(path):
         try:
+            if line.lstrip().startswith("#") and hypotheses.match(name) is None:
+                continue
             row = hypotheses.find(name)
             if lines[row]:
                 hint = "Give each hypothesis one row. If this is the output of a run, add --final to it."
@@ -58,13 +62,25 @@ def read_file(path: str, hypotheses: Hypotheses) -> Prior:
         except InputError as error:
             error.place = Place(source, number, line)
             raise
+    if not any(lines):
+        raise InputError(
+            "there are no rows", "A run with no draws writes none: use its own prior instead.", Place(source)
+        )
     if not all(lines):
         missing = np.flatnonzero(np.array(lines) == 0)
         names = listing([f"'{name}'" for name in hypotheses.names(missing[:8])], total=len(missing))
         raise InputError(f"there is no row for {names}", "Give every hypothesis one.", Place(source))
     if not any(tops):
         raise InputError("every prior is 0", "Give at least one a weight above 0.", Place(source))
-    return Prior(Rationals(whole.column(tops), whole.column(bottoms)), tens=np.array(tens))
+    prior = Prior(Rationals(whole.column(tops), whole.column(bottoms)), tens=np.array(tens))
+    if len(zeros := np.flatnonzero(prior.weights.top == 0)):
+        names = listing([f"'{name}'" for name in hypotheses.names(zeros[:3])], total=len(zeros))
+        note(f"{source} rules out {names} with a weight of 0. (Without --final, a run writes 1e-400 as 0.)")
+    if min(tens) < 0 and max(tens) < 100 and max(bottoms) == 1 and whole.bits(prior.weights.top) < 500:
+        total = math.fsum(top * 10.0**ten for top, ten in zip(tops, tens, strict=True))
+        if abs(total - 1) > 1e-9:
+            note(f"{source}: the priors total {total:.6g}, so they were scaled to total 1.")
+    return prior
 
 
 def _rows(path: str) -> Iterator[tuple[int, str, str, str]]:
@@ -110,7 +126,7 @@ def _header(lines: Iterator[str], source: str) -> tuple[int, str, int, int, int]
 
 def _weight(cell: str) -> tuple[int, int, int]:
     """Top, bottom and power of ten."""
-    match = NUMBER.fullmatch(cell)
+    match = NUMBER.fullmatch(re.sub(r"^\s*0,", "0.", cell))  # after a lone 0, a comma can only be a decimal sign
     if not match:
         raise InputError(f"'{clip(cell)}' is not a number", "Write a weight like 3, 0.25, 1/4 or 25%.")
     if len(cell) > 2 * limits.EXACT_DIGITS + 10:

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from itertools import combinations
@@ -13,7 +14,7 @@ from ..model import limits
 from ..model.draws import Batch
 from ..model.hidden import Hidden
 from ..model.hypotheses import Hypotheses
-from ..model.labels import slips
+from ..model.labels import loose, slips
 from ..model.numbers import read_count
 from ..model.outcomes import Outcomes, SeenAs
 from ..model.scenario import Scenario
@@ -187,6 +188,10 @@ def _check_spelling(
                 hint = "Spell them alike. If they are two outcomes, list both in one urn, if need be with amount 0."
                 raise InputError(cause, hint, places[label], places[other])
         spellings[label.casefold()].append(label)
+    alike: dict[str, str] = {}
+    for label in homes:
+        if apart(other := alike.setdefault(loose(label.strip("“”‘’")), label), label):
+            notes.append(f"{places[label]}: '{clip(other)}' and '{clip(label)}' are two different labels.")
     words = [label for label in homes if len(label) > 2 and not re.search(r"[0-9]", label)][:200]
     for one, other in combinations(words, 2):
         if apart(one, other) and slips(one, other, 1):
@@ -204,13 +209,12 @@ def _observed(node: Node, hypotheses: Hypotheses | None) -> tuple[Batch, ...]:
         if not isinstance(item.value, dict):
             with item.blamed():
                 text = item.text("a draw", "Write an outcome, or a tally such as {heads: 3, tails: 1}.")
-                observations.add(text, digits_run_on=item is node)
+                observations.add(text, pairs_run_on=item is node)
             continue
-        counts: dict[int, int] = {}
+        counts: Counter[int] = Counter()
         for key, value in item.pairs("a tally"):
             with key.blamed():
-                outcome = observations.find(str(key.value))
-            counts[outcome] = counts.get(outcome, 0) + _count(value, "a count")
+                observations.count_in(counts, str(key.value), _count(value, "a count"))
         with item.blamed():
             observations.add_tally(counts)
     return tuple(observations.take())

@@ -24,6 +24,7 @@ from .nodes import Node
 
 RANGE = re.compile(r"(.*?[^.])\.\.([^.].*)", re.DOTALL)
 EXAMPLE = "Write it as {red: 3, blue: 1} or [red, red, red, blue]."
+_SEVERAL = re.compile(r"[0-9]+ [^\W\d].*|.+(?: ?[*=] ?| x ?)[0-9]+")
 _MOST_GAP = Fraction(2, 100)
 _IRRATIONAL_GAP = Fraction(1, 10**13)  # what keeping 16 digits can leave
 _ONE = Rationals.of(1)
@@ -61,7 +62,7 @@ class _Term(NamedTuple):
 
 
 def read_contents(node: Node, scope: Scope, notes: list[str]) -> Contents:
-    written = _written(node)
+    written = _written(node, notes)
     terms: list[_Term] = []
     ranged = any(RANGE.fullmatch(str(key.value)) or REFERENCE.fullmatch(str(key.value)) for key, _ in written)
     for key, value in written:
@@ -78,10 +79,12 @@ def read_contents(node: Node, scope: Scope, notes: list[str]) -> Contents:
         return _scaled(terms, scope, node, notes)
 
 
-def _written(node: Node) -> list[tuple[Node, Node]]:
+def _written(node: Node, notes: list[str]) -> list[tuple[Node, Node]]:
     if not isinstance(node.value, list):
         return node.pairs("an urn", EXAMPLE)
     counts = Counter(ball.text("a ball in a list", EXAMPLE) for ball in node.value)
+    if match := next(filter(None, map(_SEVERAL.fullmatch, counts)), None):
+        notes.append(f"{node.place}: '{clip(match[0])}' in a list is one ball. For several, write {{label: count}}.")
     firsts = {str(ball.value): ball for ball in reversed(node.value)}
     return [(firsts[label], Node(str(count), node.place)) for label, count in counts.items()]
 
@@ -107,6 +110,10 @@ def _keys(node: Node, scope: Scope, ranged: bool) -> list[tuple[str | Numbered, 
         labels = np.array(values.texts(scope.size))
         return [(label, Rationals((labels == label).astype(np.int64))) for label in dict.fromkeys(labels.tolist())]
     if not node.quoted:
+        if parameters and REFERENCE.fullmatch(text):
+            raise InputError(f"{clip(text)} is not a parameter", f"The parameters here are {', '.join(parameters)}.")
+        if match := re.fullmatch(r"([0-9]+) ?(?:\.\.\.|\N{HORIZONTAL ELLIPSIS}) ?(\w+)", text):
+            raise InputError(f"'{clip(text)}' looks like a range", f"Write it with two dots: {match[1]}..{match[2]}")
         if ranged and text in parameters:
             hint = f'For the value of {text}, write ${text}. For the label, write "{text}" in quotes.'
             raise InputError(f"'{text}' here is a label, not the parameter", hint)

@@ -1,3 +1,4 @@
+import pickle
 from fractions import Fraction
 
 import numpy as np
@@ -22,6 +23,7 @@ def test_no_draws():
     ("options", "error"),
     [
         ({"draws": -1}, bayesdraw.CallError),
+        ({"replacement": "no"}, bayesdraw.CallError),
         ({"seed": 1.5}, bayesdraw.CallError),
         ({"draws": 3, "observed": ["red"]}, bayesdraw.CallError),
         ({"observed": ["rde"]}, bayesdraw.InputError),
@@ -45,6 +47,17 @@ def test_results_show_as_tables():
         assert "Hypothesis" in repr(result)
     assert "Draw 50" in repr(trace)
     assert "Most probable" in trace.summary._repr_html_()
+
+
+def test_a_number_in_a_list_is_one_draw():
+    with pytest.raises(bayesdraw.ImpossibleDraw, match="44"):
+        bayesdraw.run("dice", observed=[1, 44, 3])
+
+
+def test_results_can_cross_processes():
+    trace = bayesdraw.run("urn", seed=1)
+    for result in (trace, trace.summary, bayesdraw.study("beads"), bayesdraw.prob("dice", 3)):
+        assert repr(pickle.loads(pickle.dumps(result))) == repr(result)
 
 
 def test_figures():

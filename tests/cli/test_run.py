@@ -22,6 +22,7 @@ from plain import COMMAND
         "--observe red --data -",
         "--data - --prior -",
         "--column x",
+        "--data a.csv --data b.csv",
         "--every 2 --final",
         "--exact --decimal",
         "--csv --format json",

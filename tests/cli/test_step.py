@@ -29,6 +29,7 @@ def test_a_seed_gives_the_tables_of_run_through_any_undo(bd, name):
         ("urn", "red", "save nowhere/d.txt", "cannot write"),
         ("urn", "help", "undo", "nothing to undo"),
         ("dice", "4", "2,9", "draw 3 (9) is impossible"),
+        ("dice", "4", "12", "draw 2 (12) is impossible"),
         ("tanks", "4", "5,4", "draw 3 (4) is impossible"),
         ("urn --no-replacement", "draw 6", "", "urn is empty"),
         ("cookies", "vanilla", "", "cannot mix"),
@@ -68,6 +69,12 @@ def test_any_label_survives_saving(bd, write, label):
     write(f"hypotheses: {{h: ['{label}', z]}}")
     typed = f"{label}\nz\n{label}\n"
     assert bd("step s.yaml --csv", stdin=f"{typed}save d.txt\n").out == bd("run s.yaml --csv --data d.txt").out
+
+
+def test_save_replaces_only_saved_draws(bd, write):
+    write("my notes\n", "notes.txt")
+    assert "would be lost" in bd("step", stdin="red\nsave notes.txt\nsave d.txt\nred\nsave d.txt\n").err
+    assert (Path("notes.txt").read_text(), Path("d.txt").read_text()) == ("my notes\n", "red\nred\n")
 
 
 def test_a_slash_forces_a_command(bd, write):

@@ -60,6 +60,7 @@ def test_matches_listing_every_way_to_draw(extra, asked, known, replacement):
         ("trick-coin", "any then heads given heads", "3/4"),
         ("trick-coin", "trick given heads then heads", "2/3"),
         ("witness", "ball=blue given blue", "12/29"),
+        ("dice", "n=6 given 5", "4/7"),
         ("dice", "5..8", "5/18"),
     ],
 )
@@ -72,6 +73,11 @@ def test_the_working_is_shown(bd):
     assert "3/5 x 2/4 = 3/10" in bd("prob five-balls --no-replacement blue then red").out
     assert "(1/5) / (3/5) = 1/3" in bd("prob five-balls blue given triangle").out
     assert "blue 3/5 1/3 1/5 1/3" in bd("prob five-balls color given triangle").words
+
+
+def test_an_urn_that_is_too_small_still_counts_for_the_shorter_side():
+    urns = scenario("replacement: no\nhypotheses: {small: [red], big: [red, blue]}")
+    assert bayesdraw.prob(urns, "any then blue given red").probability == Fraction(1, 3)
 
 
 def test_independence(bd):

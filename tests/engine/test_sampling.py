@@ -65,6 +65,10 @@ def test_golden_random_prior():
     assert bayesdraw.run("dice", draws=1, seed=1, prior="random").prior[0] == pytest.approx(gaps / 2**61, rel=1e-14)
 
 
+def test_of_twins_the_truth_is_the_one_with_the_same_contents():
+    assert bayesdraw.run(scenario("hypotheses: {small: [a, b], large: [a, a, b, b]}"), truth="a=2,b=2").truth == "large"
+
+
 def chi_square(counts, chances):
     total = sum(counts.values())
     assert set(counts) == set(chances)

@@ -32,6 +32,8 @@ def read(write):
         "heads,tails\nheads\n",
         "heads tails heads\n",
         "HTH\n",
+        "Heads or tails?\nheads\ntails\nheads\n",
+        "Heads or Tails?,,\nTeacher,Ms Lee\ntoss,result,\n1,heads,\n2,tails,\n3,heads,\n",
         "heads*1; tails\nH\n",
         'result\n"heads"\n"tails"\n"heads"\n',
         "My coin tosses\n\nresult\nheads,,\ntails,,\nheads,,\n,,\n",
@@ -44,7 +46,9 @@ def read(write):
         'face,note\nheads,"one, two"\ntails,"three\n# four"\nheads\n',
     ],
 )
-def test_layouts_of_single_draws(read, content):
+@pytest.mark.parametrize("block", [5, 1000], ids=["pipe", "file"])
+def test_layouts_of_single_draws(read, monkeypatch, block, content):
+    monkeypatch.setattr(text, "_BLOCK", block)
     assert read(content) == "heads tails heads"
 
 
@@ -56,6 +60,8 @@ def test_layouts_of_single_draws(read, content):
         ("Freq;Face\n3;heads\n", "heads=3"),
         ("tails,heads\n1,3\n0,0\n2,\n", "heads=3;tails=1 tails=2"),
         ("Results\nday,heads,tails,total\nMon,3,1,4\n", "heads=3;tails=1"),
+        ('Teacher,Ms Lee\nside,count\nheads,"1,400"\n', "heads=1400"),
+        ("who,heads,tails\nAnn,,\nBob,1.4e3,3\n", "heads=1400;tails=3"),
         ("", ""),
     ],
 )
@@ -70,7 +76,7 @@ def test_layouts_of_tallies(read, content, steps):
         ("425\n16\n", "4 2 5 1 6"),
         ("1,4\n2,2\n", "1 4 2 2"),
         ("n,face\n" + "".join(f"{n},6\n" for n in range(1, 8)), "6 6 6 6 6 6 6"),
-        ("face,count\n1,4\n2,2\n", "1=4;2=2"),
+        ("face,count\n1,4\n2,2\n7,0\n", "1=4;2=2"),
         ("day,1,2,3,4,5,6\n1,3,2,0,0,0,1\n", "1=3;2=2;6=1"),
     ],
 )
@@ -101,6 +107,19 @@ def test_numbers_as_outcomes(read, content, steps):
         (COIN, "day,heads,tails\nMon,3,1\nTotal,3,1\n", 3, "twice"),
         (COIN, "draw,outcome,hypothesis,prior,likelihood,numerator,posterior\n1,heads,a,1,1,1,1\n", 1, "repeats"),
         (COIN, b"heads\n\xff\n", 2, "--encoding"),
+        (COIN, "heads # Monday\ntails\n", 1, "'#' is not an outcome"),
+        (COIN, "Monday: heads\ntails\n", 1, "start it with #"),
+        (COIN, "heads,tails,haeds\n3,2,1\n", 1, "Did you mean 'heads'?"),
+        (COIN, "who,heads,tails\nAnn,absent,4\n", 2, "not a count"),
+        (COIN, "who,heads,tails\nA,3,4\nClass total,3,4\n", 3, "twice"),
+        (COIN, "who,heads,tails\nA,3,4\nB,5,6\n,8,10\n", 4, "twice"),
+        (COIN, "side,Count of side\nheads,14\ntails,11\n", 1, "rename it `count`"),
+        (DIE, 'day,roll\nMon,3\nTue,"1,0"\n', 3, "one number or two draws"),
+        (DIE, "3\n1,004\n", 2, "Write 1004"),
+        (DIE, "face count\n4 3\n2 5\n", 2, "looks like a table"),
+        (DIE, "roll face\n1 3\n2 5\n3 2\n", 2, "looks like a table"),
+        (DIE, "trial,roll\n1,7\n2,8\n4,9\n", 1, "--column"),
+        (DIE, "roll\n66\n3\n2\n", 2, "draw 1 (66)"),
         (DIE, "9\n4\n", 1, "impossible"),
         (DIE, "4\n12\n", 2, "draw 2 (12)"),
         (DIE, "n,face\n1,4\n2,2\n", 1, "--column"),
@@ -108,11 +127,22 @@ def test_numbers_as_outcomes(read, content, steps):
         (DIE, "1,2,3,4,5,6\n3,2,4,1,5,2\n", 1, "could be draws"),
     ],
 )
-def test_faults_name_their_line(read, loaded, content, line, words):
+@pytest.mark.parametrize("block", [5, 1000], ids=["pipe", "file"])
+def test_faults_name_their_line(read, monkeypatch, block, loaded, content, line, words):
+    monkeypatch.setattr(text, "_BLOCK", block)
     with pytest.raises(InputError) as caught:
         read(content, loaded)
     assert str(caught.value).startswith(f"d.csv:{line}: ")
     assert words in str(caught.value)
+
+
+def test_leading_zeros_are_draws_where_0_is_an_outcome(read):
+    assert read("001\n1\n1101\n", scenario("hypotheses: {h: [0, 1]}")) == "0 0 1 1 1 1 0 1"
+
+
+@pytest.mark.parametrize("joint", [",", " ", ""])
+def test_one_long_line(read, joint):
+    assert read(joint.join("HTT" * 70_000)) == " ".join(["heads", "tails", "tails"] * 70_000)
 
 
 def test_column_and_encoding(read):
@@ -125,7 +155,7 @@ def test_the_note(bd, write):
     done = bd("run coin --final --data", write("Tosses of May\nn,face\n1,heads\n\n2,\n# end\n3,tails\n", "d.csv"))
     assert done.err.endswith(
         "Note: read 2 draws from d.csv, column 'face'. Passed over: the title 'Tosses of May', the header 'n,face', "
-        "1 blank row, 1 # line, 1 empty cell.\n"
+        "1 blank row, 1 # line, 1 empty cell, the column 'n'.\n"
     )
 
 
