@@ -148,6 +148,12 @@ class Researcher:
             cause = f"hypotheses times outcomes is past a study's limit of {_MOST_AMOUNTS:,}"
             raise CallError(cause, "Use fewer hypotheses, or merge outcomes with seen_as.")
 
+    def _ahead(self, states: States, many_running: bool) -> int:
+        """A guess at the draws still to come, so as to give up before the whole budget is spent."""
+        _, world, rule, cap = self.design
+        last = cap if world.replacement else min(cap, int(world.total.max()))
+        return min(last - states.draws, 4 * states.draws * many_running) if rule else last - states.draws
+
     def computed(self) -> Study | None:
         """None if it would take too long."""
         world, cap, spent = self.design.world, self.design.cap, 0.0
@@ -157,11 +163,7 @@ class Researcher:
             nonlocal spent
             work += 0 if world.replacement else len(states) * self._outcomes * len(world.total) / 3
             spent += work
-            # While many experiments are still running, much more is to come: give up before it is all spent.
-            ahead = min(cap - states.draws, states.draws * (4 if running > 0.01 else 0))
-            ahead = ahead if self.design.rule else cap - states.draws
-            if not world.replacement:
-                ahead = min(ahead, int(world.total.max()) - states.draws)
+            ahead = self._ahead(states, running > 0.01)
             if spent + work * ahead > _EXACT_WORK or np.count_nonzero(crowd.mass) * width > 3 * _MOST_CELLS:
                 raise _TooMuch
             self.progress = max(states.draws / cap, spent / _EXACT_WORK)
@@ -187,16 +189,12 @@ class Researcher:
             spent += work - _WORK_A_DRAW  # which more trials would share
             part = size * max(1 - running, states.draws / self.design.cap)
             self.progress = (done + part) / trials if trials else max(spent / _SIMULATED_WORK, (done + part) / TRIALS)
-            ahead = min(self.design.cap - states.draws, 4 * states.draws) * (running > 0.5)
-            if (
-                not trials
-                and done < FEWEST_TRIALS
-                and (spent + (work - _WORK_A_DRAW) * ahead) * wanted / (done + size) > _PATIENCE * _SIMULATED_WORK
-            ):
-                raise CallError(
-                    "this study would take a long time",
-                    "Lower --draws, use fewer hypotheses, or insist with --trials 100.",
-                )
+            if not trials and done < FEWEST_TRIALS:
+                ahead = self._ahead(states, running > 0.5)
+                expected = (spent + (work - _WORK_A_DRAW) * ahead) * wanted / (done + size)
+                if expected + (states.draws + ahead) * _WORK_A_DRAW > _PATIENCE * _SIMULATED_WORK:
+                    hint = "Lower --draws, use fewer hypotheses, or insist with --trials 100."
+                    raise CallError("this study would take a long time", hint)
 
         while done < wanted:
             size = min(most, wanted - done)

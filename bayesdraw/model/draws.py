@@ -60,6 +60,9 @@ class Draws:
     """Steps of one draw each: `codes` picks from the sorted `outcomes`."""
 
     def __init__(self, outcomes: np.ndarray, codes: np.ndarray) -> None:
+        if len(codes) < len(outcomes):  # each of the outcomes costs a row of work
+            used, codes = np.unique(codes, return_inverse=True)
+            outcomes = outcomes[used]
         self.outcomes, self.codes = outcomes, codes
 
     @classmethod
@@ -80,11 +83,7 @@ class Draws:
         return len(self.codes)
 
     def __getitem__(self, steps: slice) -> Draws:
-        codes = self.codes[steps]
-        if len(codes) >= len(self.outcomes):
-            return Draws(self.outcomes, codes)
-        used, codes = np.unique(codes, return_inverse=True)
-        return Draws(self.outcomes[used], codes)
+        return Draws(self.outcomes, self.codes[steps])
 
     def drawn(self) -> np.ndarray:
         """The number of draws by the end of each step."""

@@ -124,7 +124,15 @@ def comb(total: Rationals, chosen: Rationals) -> Rationals:
     ratio = Rationals((total / maximum(fewer, Rationals.of(1))).floor())
     digits = _size(fewer) * _digits(ratio)
     _check_size(digits, len(digits))
-    return _each(lambda n, _, k, __: Fraction(math.comb(n, k) if k >= 0 else 0), total.reduced(), chosen.reduced())
+    last = 0, 0, 1
+
+    def ways(n: int, _: int, k: int, __: int) -> Fraction:
+        nonlocal last
+        follows = k > 0 and last[:2] == (n, k - 1)  # along a row of Pascal's triangle, each is one step from the last
+        last = n, k, last[2] * (n - k + 1) // k if follows else math.comb(n, k) if k >= 0 else 0
+        return Fraction(last[2])
+
+    return _each(ways, total.reduced(), chosen.reduced())
 
 
 def minimum(*values: Rationals) -> Rationals:

@@ -57,10 +57,10 @@ class Hypotheses:
 
     def match(self, name: str) -> int | None:
         """The hypothesis of this name, or else the only one that it fits loosely."""
-        for text in (normal(name), normal(unguard(name.strip()))):
-            if text in self._rows:
-                return self._rows[text]
-        return self._loose_rows.get(loose(text))
+        if name in self._rows:
+            return self._rows[name]
+        name = normal(unguard(name.strip()))
+        return self._rows[name] if name in self._rows else self._loose_rows.get(loose(name))
 
     @cached_property
     def _rows(self) -> dict[str, int]:

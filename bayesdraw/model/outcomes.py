@@ -33,11 +33,20 @@ class Outcomes:
                 item = range(number, number + 1)
             if isinstance(item, range):
                 for gap in [part for part, index in self.locate(item) if index is None]:
-                    self._numbers.insert(bisect_left(self._numbers, (gap.start,)), (gap.start, gap.stop, self.size))
-                    self._add(gap, len(gap))
+                    self._add_numbers(gap)
             elif item not in self._words:
                 self._words[item] = self.size
                 self._add(item, 1)
+
+    def _add_numbers(self, numbers: range) -> None:
+        place, last = bisect_left(self._numbers, (numbers.start,)), self._stretches[-1] if self._stretches else ""
+        if isinstance(last, range) and last.stop == numbers.start:
+            self._stretches[-1] = range(last.start, numbers.stop)
+            self._numbers[place - 1] = last.start, numbers.stop, self._starts[-1]
+            self.size += len(numbers)
+        else:
+            self._numbers.insert(place, (numbers.start, numbers.stop, self.size))
+            self._add(numbers, len(numbers))
 
     def _add(self, stretch: str | range, length: int) -> None:
         self._stretches.append(stretch)

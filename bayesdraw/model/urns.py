@@ -8,7 +8,8 @@ from functools import cached_property
 
 import numpy as np
 
-from . import whole
+from ..errors import InputError
+from . import limits, whole
 from .labels import number_of
 from .outcomes import NO_NUMBER, Outcomes, SeenAs, without
 from .urn import Contents, Numbered
@@ -50,6 +51,8 @@ class Urns:
                     add(key, rows, amount)
                     continue
                 self._ranges.append((rows, key, whole.times(amount, whole.column([scale]))))
+                if size * len(self._renamed) > limits.AMOUNTS:
+                    raise InputError(f"hypotheses times numbers in `seen_as` is past the limit of {limits.AMOUNTS:,}")
                 for numbers in key.union(amount > 0):
                     for part in without(numbers, self._renamed):
                         if isinstance(part, range):

@@ -30,6 +30,8 @@ def column(values: Iterable[int]) -> np.ndarray:
 
 
 def plus(left: np.ndarray, right: np.ndarray) -> np.ndarray:
+    if object in (left.dtype, right.dtype):
+        check_room(max(left.size, right.size) * max(bits(left), bits(right)) / BITS_PER_DIGIT)
     total = left + right
     return total.astype(object) if total.dtype != object and bits(total) > FITS else total
 

@@ -62,8 +62,9 @@ class DataFile:
         lines: list[str] = []
         for block in chain((block for _, block in blocks), [""]):
             lines += block.split("\n")[:-1]
+            complete = not block or len(lines) > 100_000
             try:
-                self._layout = detect(Sample(lines, self._name, self._found.outcomes, complete=not block), self._column)
+                self._layout = detect(Sample(lines, self._name, self._found.outcomes, complete), self._column)
                 break
             except NeedMore:
                 continue

@@ -190,7 +190,7 @@ class _Composer:
     def syntax_error(self, error: Any) -> InputError:
         place = self.place(error.problem_mark.line)
         opened = self.place(error.context_mark.line) if error.context_mark else place
-        context, line = error.context or "", place.text
+        context, line = error.context or "", place.text[:2000]
         if "depth" in str(error.problem):  # libyaml looks ahead, and may meet its own limit first
             self.check_limits(limits.SCENARIO_LEVELS + 1, place)
         if re.match(r" *\t", line):

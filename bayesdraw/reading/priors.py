@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import csv
 import math
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain
 
@@ -73,7 +72,7 @@ def read_file(path: str, hypotheses: Hypotheses, note: Callable[[str], None]) ->
     if not any(tops):
         raise InputError("every prior is 0", "Give at least one a weight above 0.", Place(source))
     prior = Prior(Rationals(whole.column(tops), whole.column(bottoms)), tens=np.array(tens))
-    if len(zeros := np.flatnonzero(prior.weights.top == 0)):
+    if len(zeros := np.flatnonzero(prior.weights.top == 0)) and min(tens) > -345:  # or else zeros are surely meant
         names = listing([f"'{name}'" for name in hypotheses.names(zeros[:3])], total=len(zeros))
         note(f"{source} rules out {names} with a weight of 0. (Without --final, a run writes 1e-400 as 0.)")
     if min(tens) < 0 and max(tens) < 100 and max(bottoms) == 1 and whole.bits(prior.weights.top) < 500:
@@ -126,7 +125,8 @@ def _header(lines: Iterator[str], source: str) -> tuple[int, str, int, int, int]
 
 def _weight(cell: str) -> tuple[int, int, int]:
     """Top, bottom and power of ten."""
-    match = NUMBER.fullmatch(re.sub(r"^\s*0,", "0.", cell))  # after a lone 0, a comma can only be a decimal sign
+    # After a lone 0, a comma can only be a decimal sign.
+    match = NUMBER.fullmatch(cell.replace(",", ".", cell.startswith("0,")))
     if not match:
         raise InputError(f"'{clip(cell)}' is not a number", "Write a weight like 3, 0.25, 1/4 or 25%.")
     if len(cell) > 2 * limits.EXACT_DIGITS + 10:

@@ -54,7 +54,8 @@ def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scena
     written = [(entry.fields["urn"], entry.family.contents, entry.scope) for entry in entries]
     hypotheses = None
     if entries:
-        urns = Urns([(entry.family.contents, entry.family.size) for entry in entries], seen_as)
+        with fields.get("seen_as", root).blamed():
+            urns = Urns([(entry.family.contents, entry.family.size) for entry in entries], seen_as)
         hypotheses = Hypotheses(tuple(entry.family for entry in entries), urns, read_prior(entries, notes), replacement)
     uncounted = erring or next(_uncounted(written), None)
 

@@ -137,6 +137,7 @@ def _scaled(terms: list[_Term], scope: Scope, node: Node, notes: list[str]) -> C
         counted = counted & term.amount.is_whole()
     refuse(total.top == 0, "the urn has nothing in it", "Give at least one ball an amount above 0.")
     refuse(counted & (total.floor() > limits.BALLS), f"the urn is past the limit of {limits.BALLS:,} balls")
+    whole.check_room(scope.size * whole.bits(total.top) / whole.BITS_PER_DIGIT)
     off = ~counted & (total.top != total.bottom)
     if off.any() and (note := _rounded(terms, total, off)):
         notes.append(f"{node.place}: {scope.describe(int(off.argmax()))}: {note}")

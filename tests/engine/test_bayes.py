@@ -4,6 +4,7 @@ from fractions import Fraction
 
 import numpy as np
 import pytest
+from benchmarks.accuracy import worst_error
 from hypothesis import given
 from hypothesis import strategies as st
 from plain import Problem, problems_with_draws, scenario
@@ -115,3 +116,10 @@ def test_an_impossible_draw_is_named(name, options, message):
 def test_grouping_never_splits_a_tally():
     observed = ["red", {"red": 3, "green": 2}, "red*40", "blue"]
     assert bayesdraw.run("urn", observed=observed, every=2).draws.tolist() == [*range(6, 47, 2), 47]
+
+
+@pytest.mark.parametrize(("draws", "promised"), [(10**6, 1e-9), (10**9, 1e-6)])
+@pytest.mark.parametrize("replacement", [True, False])
+def test_the_promised_precision(draws, promised, replacement):
+    worst = max(worst_error(seed, draws, replacement, one_by_one=False) for seed in range(8))
+    assert worst < promised * (1 if replacement else 100)

@@ -62,6 +62,11 @@ def test_faults(text, cause):
         Formula(text).value({})
 
 
+def test_comb_along_a_row():
+    ways = Formula("comb(5, k)").value({"k": Rationals(np.arange(-2, 8))})
+    assert ways.floor().tolist() == [0, 0, 1, 5, 10, 10, 5, 1, 0, 0]
+
+
 def test_conditions_skip_the_rows_that_are_settled():
     values = {"lambda": Rationals(np.arange(4))}
     assert Formula("lambda > 0 and 1 / lambda <= 1/2").holds(values, 4).tolist() == [False, False, True, True]
