@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz bench sweep accuracy pictures clean
+.PHONY: run test fuzz oldest bench sweep accuracy pictures clean
 
 run: .venv/.run
 	$(BIN)/bayesdraw run urn.yaml --draws 200
@@ -13,7 +13,13 @@ test: .venv/.test
 	$(BIN)/pytest -q -n 2
 
 fuzz: .venv/.test
-	$(BIN)/pytest -q -n 2 tests/test_fuzz.py --hypothesis-profile=long
+	$(BIN)/pytest -q -n 2 -m hypothesis --hypothesis-profile=long
+
+oldest:
+	$(PYTHON) -m venv --clear .venv-oldest
+	sed -n 's/^    "\(.*\)>=\([0-9.]*\).*/\1==\2/p' pyproject.toml > .venv-oldest/pins.txt
+	.venv-oldest/bin/python -m pip install --quiet --requirement .venv-oldest/pins.txt --editable ".[test]"
+	.venv-oldest/bin/pytest -q -n 2
 
 bench: .venv/.bench
 	$(BIN)/python tests/benchmarks/compare.py $(JOBS)
@@ -28,7 +34,7 @@ pictures: .venv/.run
 	$(BIN)/python docs/pictures.py
 
 clean:
-	rm -rf .venv dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
+	rm -rf .venv .venv-oldest dist .hypothesis .mypy_cache .pytest_cache .ruff_cache
 
 $(BIN)/python:
 	$(PYTHON) -m venv .venv

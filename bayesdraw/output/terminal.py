@@ -33,6 +33,7 @@ class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self._stream, self._encoding = stream, stream.encoding or "utf-8"
         self._styled = stream.isatty() or bool(os.environ.get("FORCE_COLOR") and stream.fileno() == 1)
+        self._styled &= not os.environ.get("NO_COLOR")
         self._plain = not self._encoding.lower().startswith("utf") or os.environ.get("TERM") == "dumb"
         self._started = False
         self.width = 80
