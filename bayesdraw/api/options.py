@@ -87,7 +87,6 @@ class Plan:
         replacement = replacement_for(scenario, options, simulating and options.truth is None)
         self.as_filed = replace(scenario.with_hypotheses(), replacement=replacement)
         seed = scenario.seed if options.seed is None else options.seed
-        self.fresh_seed = seed is None
         self.seed = int.from_bytes(os.urandom(8), "big") % 900_000 + 100_000 if seed is None else seed
         self.hypotheses = (
             self.as_filed if options.prior is None else replace(self.as_filed, prior=self._prior(options.prior))

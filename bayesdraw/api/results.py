@@ -120,7 +120,7 @@ class Trace(_Shown):
 
     @property
     def truth(self) -> str | None:
-        return None if self._run.truth is None else self._run.setting.hypotheses.name(self._run.truth)
+        return self._run.truth_name
 
     @cached_property
     def summary(self) -> Result:

@@ -19,6 +19,14 @@ from . import logs
 from .likelihood import CELLS, log_likelihood, log_orders, shares
 
 
+def bayes_rule(log_prior: np.ndarray, log_likelihood: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The posterior and its log, along the last axis."""
+    log_numerator = logs.relative(log_prior + log_likelihood)
+    posterior, evidence = logs.normalise(log_numerator)
+    log_numerator -= np.log2(evidence)
+    return posterior, log_numerator
+
+
 class Belief:
     """The prior and the draws so far. It never changes: `update` makes a new one."""
 
@@ -34,19 +42,16 @@ class Belief:
         )
 
     @cached_property
-    def _normalised(self) -> tuple[np.ndarray, np.ndarray]:
-        log_numerator = logs.relative(self.log_prior + self.log_likelihood)
-        posterior, evidence = logs.normalise(log_numerator)
-        log_numerator -= np.log2(evidence)
-        return posterior, log_numerator
+    def normalised(self) -> tuple[np.ndarray, np.ndarray]:
+        return bayes_rule(self.log_prior, self.log_likelihood)
 
     @property
     def posterior(self) -> np.ndarray:
-        return self._normalised[0]
+        return self.normalised[0]
 
     @property
     def log_posterior(self) -> np.ndarray:
-        return self._normalised[1]
+        return self.normalised[1]
 
     @property
     def possible(self) -> np.ndarray:
@@ -62,15 +67,12 @@ class Belief:
 def update(belief: Belief, batch: Batch) -> Steps:
     """Bayes' rule for each step of a batch, of which some hypothesis must allow every one."""
     likelihood = log_likelihood(belief.hypotheses, belief.seen, batch)
-    likelihood_so_far = likelihood.cumsum(axis=1, out=np.empty_like(likelihood)) if len(batch) > 1 else likelihood + 0
-    likelihood_so_far += belief.log_likelihood[:, None]
-    numerator = logs.relative(belief.log_prior[:, None] + likelihood_so_far)
-    posterior, evidence = logs.normalise(numerator)
-    numerator -= np.log2(evidence)
+    likelihood_so_far = logs.running(belief.log_likelihood, likelihood)
+    posterior, log_posterior = bayes_rule(belief.log_prior[:, None], likelihood_so_far)
 
     after = Belief(belief.hypotheses, belief.log_prior, belief.seen + batch.tally, _last(likelihood_so_far))
-    after.__dict__["_normalised"] = _last(posterior), _last(numerator)
-    return Steps(belief, after, batch, likelihood, likelihood_so_far[0] > -np.inf, posterior, numerator)
+    after.normalised = _last(posterior), _last(log_posterior)
+    return Steps(belief, after, batch, likelihood, likelihood_so_far[0] > -np.inf, posterior, log_posterior)
 
 
 def _last(rows: np.ndarray) -> np.ndarray:

@@ -25,12 +25,9 @@ class World:
         self.truth = hidden.truth(hypotheses) if hidden else None
         self.total = whole.column([hidden.urn.total]) if hidden else hypotheses.urns.total
 
-    def amounts(self, urns: np.ndarray) -> np.ndarray:
-        """These urns x outcomes: counts, or with replacement chances."""
-        return self._amounts[urns]
-
     @cached_property
-    def _amounts(self) -> np.ndarray:
+    def amounts(self) -> np.ndarray:
+        """Urns x outcomes: counts, or with replacement chances."""
         if self.hidden:
             amounts = self.hidden.amounts(self.outcomes, self.hidden.urn.total if self.replacement else 1)
             return amounts[None].astype(float if self.replacement else np.int64)
@@ -60,21 +57,18 @@ class Probability:
     def __init__(self, world: World, negligible: float) -> None:
         self._world, self._negligible = world, negligible  # what one draw may drop in all
         self.mass: np.ndarray = np.ones(1)
-        self.dropped = 0.0
 
     def draw(self, states: States) -> tuple[np.ndarray, np.ndarray]:
         world, live = self._world, np.flatnonzero(self.mass)
         # The chance of each true urn, given the counts, is a posterior.
-        urns = np.ones((len(live), 1)) if world.hidden else states.weighed(world.filed)[1][live]
-        amounts = world.amounts(np.arange(len(world.total)))
+        urns = np.ones((len(live), 1)) if world.hidden else states.weighed(world.filed)[0][live]
         if world.replacement:
-            chances = urns @ amounts
+            chances = urns @ world.amounts
         else:
-            top, bottom = share(amounts, world.total[:, None], states.counts[live, None], states.draws)
+            top, bottom = share(world.amounts, world.total[:, None], states.counts[live, None], states.draws)
             chances = (urns[:, None] @ (top / bottom))[:, 0]
         flow = chances * self.mass[live, None]
         taken = flow > self._negligible / max(flow.size, 1)
-        self.dropped += float(flow.sum(where=~taken))
         self._flow = flow[taken]
         state, outcome = np.nonzero(taken)
         return live[state], outcome
@@ -83,7 +77,7 @@ class Probability:
         self.mass = np.bincount(child, self._flow, size)
 
     def right(self, states: States, deciding: np.ndarray, shares: np.ndarray) -> float:
-        return float(self.mass[deciding] @ (states.weighed(self._world.filed)[1][deciding] * shares).sum(axis=1))
+        return float(self.mass[deciding] @ (states.weighed(self._world.filed)[0][deciding] * shares).sum(axis=1))
 
     def stop(self, ended: np.ndarray) -> None:
         self.mass[ended] = 0
@@ -100,7 +94,7 @@ class Trials:
         if not world.hidden:
             ends = world.filed.posterior.cumsum()
             self._urn = ends.searchsorted(self._uniform(size) * ends[-1], "right")
-        self._ends = world.amounts(np.arange(len(world.total))).cumsum(axis=1)
+        self._ends = world.amounts.cumsum(axis=1)
 
     def _uniform(self, size: int) -> np.ndarray:
         return (self._words.random_raw(size) >> np.uint64(11)).view(np.int64) * 2.0**-53

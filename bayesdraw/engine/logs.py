@@ -14,7 +14,6 @@ import numpy as np
 
 from ..model import whole
 
-LOG2_10 = whole.BITS_PER_DIGIT
 _COARSE = 1.5 * 2.0**32  # adding and removing this rounds to a multiple of 2**-20
 _FINE = 1.5 * 2.0**-2
 _FEW = 32  # numpy is slow along so short an axis, so arrays this narrow are stored and reduced by column
@@ -57,6 +56,13 @@ def times(counts: np.ndarray, logs: np.ndarray) -> np.ndarray:
     total = product(counts, np.where(never, 0, logs))
     np.copyto(total[0], -np.inf, where=product(counts, never.astype(float)) > 0)
     return total
+
+
+def running(start: np.ndarray, steps: np.ndarray) -> np.ndarray:
+    """The sums after each step."""
+    sums = steps.cumsum(axis=1, out=np.empty_like(steps)) if steps.shape[1] > 1 else steps.copy()
+    sums += start[:, None]
+    return sums
 
 
 def take(table: np.ndarray, rows: np.ndarray) -> np.ndarray:

@@ -67,6 +67,10 @@ class Run:
     def truth(self) -> int | None:
         return self.setting.hidden.truth(self.setting.hypotheses) if self.setting.hidden else None
 
+    @property
+    def truth_name(self) -> str | None:
+        return None if self.truth is None else self.setting.hypotheses.name(self.truth)
+
     def __iter__(self) -> Iterator[Steps]:
         first, rule = self.setting.first, self.setting.rule
         batches = vetted(first, self._batches)

@@ -13,7 +13,7 @@ import numpy as np
 from ..model.draws import Tally
 from ..model.hypotheses import Hypotheses
 from . import compare, logs
-from .bayes import Belief
+from .bayes import Belief, bayes_rule
 from .likelihood import share
 from .stopping import Rule
 
@@ -58,32 +58,29 @@ class States:
         return States(self.first, self.draws + 1, counts, so_far), child
 
     def weighed(self, first: Belief) -> tuple[np.ndarray, np.ndarray]:
-        """Relative logs and posteriors, from this prior."""
-        if first is self.first:
-            return self._own
-        return self._weighed(first)
+        """The posteriors and their logs, from this prior."""
+        return self._own if first is self.first else self._weighed(first)
 
     @cached_property
     def _own(self) -> tuple[np.ndarray, np.ndarray]:
         return self._weighed(self.first)
 
     def _weighed(self, first: Belief) -> tuple[np.ndarray, np.ndarray]:
-        log_weight = logs.relative(self.log_likelihood + first.log_prior[:, None])
-        return log_weight, logs.normalise(log_weight)[0]
+        return bayes_rule(first.log_prior[:, None], self.log_likelihood)
 
     def seen(self, state: int) -> Tally:
         return Tally(np.arange(self.counts.shape[1]), self.counts[state])
 
     def hopeless(self) -> np.ndarray:
         """Where every hypothesis is ruled out."""
-        return logs.across(np.maximum, self._own[0])[:, 0] == -np.inf
+        return logs.across(np.maximum, self._own[1])[:, 0] == -np.inf
 
     def verdicts(self, rule: Rule | None) -> tuple[np.ndarray, np.ndarray]:
         """The states that decide, and each one's decision as shares of the hypotheses. Without a rule, all do."""
-        log_weight, posterior = self._own
-        reached = rule.reached(posterior, log_weight, self.draws, self.seen) if rule else log_weight > -np.inf
+        posterior, log_posterior = self._own
+        reached = rule.reached(posterior, log_posterior, self.draws, self.seen) if rule else log_posterior > -np.inf
         states = np.flatnonzero(logs.across(np.logical_or, reached))
-        values = np.where(reached[states], log_weight[states], -np.inf)
+        values = np.where(reached[states], log_posterior[states], -np.inf)
         top = logs.across(np.maximum, values)
         best = values >= top - 2 * compare.rounding(self.hypotheses, self.draws)
         # Ties are common here. Logs that agree to the last bit are taken for one; only the others are worked out.

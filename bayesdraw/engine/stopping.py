@@ -72,7 +72,7 @@ class Rule:
         return self.targets[self._target[row]][1]
 
     def reached(
-        self, posterior: np.ndarray, log_weight: np.ndarray, draws: int, seen: Callable[[int], Tally]
+        self, posterior: np.ndarray, log_posterior: np.ndarray, draws: int, seen: Callable[[int], Tally]
     ) -> np.ndarray:
         """Which cells of these beliefs, a row each, reach their thresholds. `seen` gives a row's draws."""
         error = compare.rounding(self.hypotheses, draws)
@@ -84,25 +84,24 @@ class Rule:
                 for position in set(self._target[rows].tolist()):
                     some = self._target[rows] == position
                     cells = beliefs[some], rows[some]
-                    reached[cells] = self._close_calls(log_weight, cells, self.targets[position][1], error, seen)
+                    reached[cells] = self._close_calls(log_posterior, cells, self.targets[position][1], error, seen)
         return reached
 
     def _close_calls(
-        self, log_weight: np.ndarray, cells: tuple, level: Fraction, error: float, seen: Callable[[int], Tally]
+        self, log_posterior: np.ndarray, cells: tuple, level: Fraction, error: float, seen: Callable[[int], Tally]
     ) -> np.ndarray:
         beliefs, rows = cells
-        total = logs.total(log_weight)[beliefs]
         if level <= 0.5:
-            margin = log_weight[cells] - total - compare.log2(level)
+            margin = log_posterior[cells] - compare.log2(level)
         else:  # by what the others hold, where a float can tell a posterior from 1
-            others = log_weight[beliefs]
+            others = log_posterior[beliefs]
             others[np.arange(len(rows)), rows] = -np.inf
             if level == 1:
                 return logs.total(others) == -np.inf
-            margin = compare.log2(1 - level) - (logs.total(others) - total)
+            margin = compare.log2(1 - level) - logs.total(others)
         reached, tied = margin >= -2 * error, abs(margin) <= 2 * error
         for belief in set(beliefs[tied].tolist()):
-            possible = np.flatnonzero(log_weight[belief] > -np.inf)
+            possible = np.flatnonzero(log_posterior[belief] > -np.inf)
             weights = compare.settle(self.hypotheses, seen(belief), possible)
             if weights is not None:
                 some = tied & (beliefs == belief)

@@ -42,7 +42,7 @@ class Study:
         self.judged = design.world.hidden is None or design.world.truth is not None  # whether there is a truth
         self.totals = np.zeros(len(design.first.hypotheses))  # decided for each hypothesis
         self.by_draw = np.zeros((3, 0))  # at each draw: making it, deciding, and deciding rightly
-        self.capped = self.hopeless = self.dropped = 0.0
+        self.capped = self.hopeless = 0.0
 
     def add(self, by_draw: list[tuple[float, float, float]]) -> None:
         rows = np.array(by_draw).reshape(-1, 3).T
@@ -173,7 +173,6 @@ class Researcher:
             _follow(study, crowd, watch)
         except _TooMuch:
             return None
-        study.dropped = crowd.dropped
         return study
 
     def simulated(self, trials: int | None, seed: int) -> Study:

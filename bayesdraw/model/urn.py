@@ -30,7 +30,8 @@ class Urn(NamedTuple):
             share = value_text(Fraction(amount, scale))
             if len(share) > 12:
                 share = f"{amount / scale:.4g}"
-            parts.append(f"{share} {key}" if isinstance(key, str) else f"{share} each of {range_text(key)}")
+            name = key if isinstance(key, str) else f"{'each of' if len(key) > 1 else 'numbered'} {range_text(key)}"
+            parts.append(f"{share} {name}")
         return listing(parts, total=len(self.balls))
 
 

@@ -12,7 +12,7 @@ import numpy as np
 from ..engine import exact, logs
 from ..engine.bayes import Steps
 from ..engine.run import Run
-from ..model import limits
+from ..model import limits, whole
 from ..model.draws import Batch, Draws, pieces
 from ..model.hypotheses import Hypotheses
 from ..model.labels import guard, quoted
@@ -110,7 +110,7 @@ class _Templates:
     def _template(self, outcome: int, prior: np.ndarray, settled: np.ndarray) -> list[bytes]:
         """The pieces between which the number of the draw goes."""
         urns = self._hypotheses.urns
-        likelihood = np.asarray(urns.amounts(np.array([outcome]))[0] / urns.total, float)
+        likelihood = whole.ratio(urns.amounts(np.array([outcome]))[0], urns.total)
         label, percent = cell(urns.outcomes.label(outcome)), b"%" if settled.all() else b"%%"
         known = (np.where(settled, np.array(cells.numbers(v), object), b"%b") for v in (prior, prior * likelihood))
         rows = zip(self._names, cells.numbers(likelihood), *known, strict=True)

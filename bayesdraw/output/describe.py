@@ -4,8 +4,6 @@ from __future__ import annotations
 
 from collections.abc import Iterator
 
-import numpy as np
-
 from ..engine.bayes import Belief
 from ..model.draws import NOTHING
 from ..model.hidden import Hidden
@@ -16,7 +14,7 @@ from ..model.scenario import Scenario
 from ..model.urn import Traits
 from .blocks import Block, Heading, Paragraph, Table
 from .numbers import Style
-from .story import manner
+from .story import manner, matching
 from .tables import Tables, tally_words, top_rows
 
 _SHOWN = 12
@@ -57,13 +55,12 @@ def _hidden(scenario: Scenario) -> str:
     if isinstance(hidden, int):
         return f'The hidden urn is the hypothesis "{hypotheses.name(hidden)}".'
     truth = Hidden.of(hidden, hypotheses.urns).truth(hypotheses)
-    verdict = "none of the hypotheses" if truth is None else f'the hypothesis "{hypotheses.name(truth)}"'
-    return f"The hidden urn holds {hidden}: {verdict}."
+    return f"The hidden urn holds {hidden}: {matching(None if truth is None else hypotheses.name(truth))}."
 
 
 def _hypotheses(hypotheses: Hypotheses) -> Table:
     belief = Belief.at_first(hypotheses)
     priors = Tables(hypotheses, Style(top=_SHOWN)).prior(belief).rows
-    urns = [str(hypotheses.urn(row)) for row in np.asarray(top_rows(belief.log_posterior, _SHOWN)).tolist()]
+    urns = [str(hypotheses.urn(row)) for row in top_rows(belief.log_posterior, _SHOWN).tolist()]
     rows = [(*row, urn) for row, urn in zip(priors, [*urns, ""], strict=False)]
     return Table(counted(len(hypotheses), "hypothesis", "hypotheses"), ("Hypothesis", "Prior", "Urn"), rows, texts=[2])

@@ -29,8 +29,11 @@ def seed_number(seed: int | None) -> orjson.Fragment | None:
 
 def document(run: Run, in_fractions: bool) -> Iterator[bytes]:
     setting, fractions = run.setting, cells.Fractions()
-    truth = None if run.truth is None else setting.hypotheses.name(run.truth)
-    head = {"title": setting.title.encode(errors="replace").decode(), "seed": seed_number(setting.seed), "truth": truth}
+    head = {
+        "title": setting.title.encode(errors="replace").decode(),
+        "seed": seed_number(setting.seed),
+        "truth": run.truth_name,
+    }
     yield dumps(head)[:-1] + b',"steps":['
     # orjson gives each result a buffer of kilobytes, so the names go through it together, one a line.
     names = np.array(

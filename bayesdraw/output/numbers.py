@@ -6,6 +6,7 @@ import math
 from fractions import Fraction
 from typing import NamedTuple
 
+from ..engine import compare
 from ..engine.summary import Chance
 from ..model import limits
 from ..model.numbers import fraction_text, value_text
@@ -47,12 +48,8 @@ class Style(NamedTuple):
             return decimal
         return f"{fraction_text(chance.exact)} ({decimal})"
 
-    def fraction(self, value: Fraction) -> str:
-        return fraction_text(value) if self.fits(value) else self.rounded(value)
-
     def rounded(self, value: Fraction) -> str:
-        log2 = math.log2(value.numerator) - math.log2(value.denominator) if value else -math.inf
-        return self.probability(float(value), log2, value == 1)
+        return self.probability(float(value), compare.log2(value), value == 1)
 
     def power(self, log2: float) -> str:
         """2 ** log2, however large or small."""

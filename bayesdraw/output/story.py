@@ -64,10 +64,13 @@ def ending(run: Run) -> str:
     return f"No hypothesis reached its threshold in {draws}." if rule else ""
 
 
+def matching(name: str | None) -> str:
+    return "none of the hypotheses" if name is None else f'the hypothesis "{name}"'
+
+
 def reveal(run: Run) -> Iterator[Block]:
     if hidden := run.setting.hidden:
-        name = None if run.truth is None else run.setting.hypotheses.name(run.truth)
-        verdict = "none of the hypotheses" if name is None else f'the hypothesis "{name}"'
+        verdict = matching(run.truth_name)
         held = "held" if hidden.urn.counted else "had the chances"
         yield Paragraph(
             [f"The hidden urn {held} {hidden.urn}: {verdict}.", f"Repeat these draws with --seed {run.setting.seed}."]
@@ -94,7 +97,7 @@ def summary(run: Run, tables: Tables) -> Iterator[Block]:
     ]
     if seen.total:
         chance = style.probability(2**belief.log_evidence, belief.log_evidence, belief.log_evidence == 0)
-        lines.append(f"Evidence: before they were seen, the chance of these draws in one order was {chance}.")
+        lines.append(f"Evidence: these draws, in one order, had a prior chance of {chance}.")
     yield Paragraph([line for line in lines if line])
     if result.parameters and len(belief.hypotheses) > 1:
         header = ("Parameter", "Mean", "SD", "Median", f"{percent(result.mass)} interval")

@@ -10,7 +10,7 @@ from ..model.labels import loose
 from ..model.numbers import NUMBER, read_number
 from ..model.urn import Urn
 from .nodes import Node
-from .observations import split
+from .splitting import split
 from .urns import Scope, read_contents
 
 

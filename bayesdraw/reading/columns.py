@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.whole import passed
-from .observations import cells
+from .splitting import cells
 
 _NEWLINE, _QUOTE = b'\n"'
 _LONGEST = 32  # bytes; longer cells are compared as strings

@@ -18,8 +18,9 @@ from ..model.outcomes import Outcomes
 from . import text
 from .columns import Column, Grid
 from .layout import Layout, detect
-from .observations import Observations, split
+from .observations import Observations
 from .sample import NeedMore, Sample, is_blank, is_comment
+from .splitting import split
 
 _BLANK, _COMMENT, _OTHER = -1, -2, -3
 _TOTAL = re.compile(r"\b(?:(?:sub)?totals?|sum|average|mean|overall)\b", re.IGNORECASE)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import csv
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -15,31 +14,12 @@ from ..model.draws import Batch, Draws, Tallies
 from ..model.labels import loose, unguard
 from ..model.numbers import countable, read_count
 from ..model.outcomes import Outcomes
+from .splitting import SEPARATORS, split
 
-_SEPARATORS = re.compile(r"[,;\t]")
-_QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[,;\t]|$)|([^,;\t]+)')
 _SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
 _REMEMBERED = 50_000
 _LONG = 100_000
 _THOUSANDS = re.compile(r"(?<![0-9.])[0-9]{1,3},(0[0-9]{2})(?![0-9])")
-
-
-def split(text: str) -> list[str]:
-    """At commas, semicolons and tabs, but for those in double quotes."""
-    if '"' not in text:
-        return [item for item in map(str.strip, _SEPARATORS.split(text)) if item]
-    return [item for quoted, bare in _QUOTED.findall(text) if (item := quoted.replace('""', '"') or bare.strip())]
-
-
-def cells(line: str, delimiter: str) -> list[str]:
-    """A line of a table, without the empty cells at its end."""
-    try:
-        row = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-    except csv.Error:
-        row = [line]
-    while row and not row[-1]:
-        row.pop()
-    return row
 
 
 class Observations:
@@ -84,7 +64,7 @@ class Observations:
 
     def _add_in_pieces(self, text: str) -> None:
         """So that a million draws on one line do not become a million strings at once."""
-        rest = "[^,;\t]*" if _SEPARATORS.search(text) else "[^ ]*" if " " in text.strip() else ""
+        rest = "[^,;\t]*" if SEPARATORS.search(text) else "[^ ]*" if " " in text.strip() else ""
         for piece in re.finditer(f"(?s).{{1,{_LONG // 2}}}{rest}", text):
             self._parse(piece[0], True)
             self._close()

@@ -20,7 +20,7 @@ from ..model.prior import Prior, check_some, check_weights
 from ..model.rationals import Rationals
 from . import text
 from .hypotheses import missed_total
-from .observations import cells, split
+from .splitting import cells, split
 
 
 def read_typed(written: str, hypotheses: Hypotheses, note: Callable[[str], None]) -> Prior:

@@ -10,7 +10,8 @@ from ..errors import InputError, Place
 from ..model.labels import nearest
 from ..model.numbers import NUMBER
 from ..model.outcomes import Outcomes
-from .observations import Observations, cells
+from .observations import Observations
+from .splitting import cells
 
 _ROWS = 200
 _FIGURE = re.compile(r"[-+]?[0-9][-+0-9.,:/ TZeE]*( ?[AP]M)?")

@@ -6,17 +6,14 @@ import os
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
-from fractions import Fraction
-from itertools import combinations
 
 from ..errors import InputError, Place, clip
 from ..model import limits
 from ..model.draws import Batch
 from ..model.hidden import Hidden
 from ..model.hypotheses import Hypotheses
-from ..model.labels import loose, slips
 from ..model.numbers import read_count
-from ..model.outcomes import Outcomes, SeenAs
+from ..model.outcomes import Outcomes
 from ..model.scenario import Scenario
 from ..model.urn import Contents, Traits, Urn
 from ..model.urns import Urns
@@ -24,10 +21,11 @@ from . import bundled, nodes, text
 from .hypotheses import read_entries, read_prior
 from .nodes import Node
 from .observations import Observations
-from .urns import RANGE, Scope, read_contents, read_traits
+from .observer import read_seen_as
+from .spelling import check_spelling
+from .urns import Scope, read_contents, read_traits
 
 KEYS = ("title", "description", "urn", "hypotheses", "replacement", "seen_as", "observed", "draws", "seed")
-_MOST_RENAMED = 10_000
 _NEEDS_COUNTS = "Write whole numbers of balls, as in {heads: 50, tails: 50}, or draw with replacement."
 
 
@@ -49,7 +47,7 @@ def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scena
     if "urn" not in fields and "hypotheses" not in fields:
         raise root.fault("the scenario has neither `hypotheses` nor `urn`", "`bayesdraw show urn` prints an example.")
     replacement = _yes_or_no(fields["replacement"]) if "replacement" in fields else True
-    seen_as, erring = _seen_as(fields["seen_as"], notes) if "seen_as" in fields else ({}, None)
+    seen_as, erring = read_seen_as(fields["seen_as"], notes) if "seen_as" in fields else ({}, None)
     entries = read_entries(fields["hypotheses"], notes) if "hypotheses" in fields else []
     written = [(entry.fields["urn"], entry.family.contents, entry.scope) for entry in entries]
     hypotheses = None
@@ -72,7 +70,7 @@ def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scena
         scope = Scope({}, 1, lambda _: "the hidden urn")
         written.append((node, read_contents(node, scope, notes), scope))
         hidden = written[-1][1].urn(0)
-    _check_spelling(written, fields.get("seen_as"), seen_as, notes)
+    check_spelling(written, fields.get("seen_as"), seen_as, notes)
     if node and hypotheses and isinstance(hidden, Urn):
         with node.blamed():
             Hidden.of(hidden, hypotheses.urns)
@@ -120,85 +118,6 @@ def _uncounted(written: Sequence[tuple[Node, Contents, Scope]]) -> Iterator[Inpu
         if not contents.counted.all():
             who = scope.describe(int(contents.counted.argmin()))
             yield node.fault(f"drawing without replacement needs counts, and {who} has probabilities", _NEEDS_COUNTS)
-
-
-def _seen_as(node: Node, notes: list[str]) -> tuple[SeenAs, InputError | None]:
-    """With the error to raise if an erring observer meets drawing without replacement."""
-    seen_as: dict[str, dict[str, Fraction]] = {}
-    erring = None
-    for key, value in node.pairs("`seen_as`", "Write it as  seen_as: {green: not red}"):
-        name = str(key.value)
-        seen = {value.text("an outcome"): Fraction(1)} if isinstance(value.value, str) else _chances(name, value, notes)
-        if len(seen) > 1 and not erring:
-            erring = key.fault(
-                "an observer who errs needs replacement: without it, nobody knows which balls have left the urn",
-                "Draw with replacement, or have each ball seen as one outcome.",
-            )
-        for ball in _balls(key) if RANGE.fullmatch(name) else [name]:
-            if ball in seen_as:
-                raise key.fault(f"the ball {clip(ball)} is given twice", "Let no two ranges overlap.")
-            seen_as[ball] = seen
-        if len(seen_as) > _MOST_RENAMED:
-            raise key.fault(f"`seen_as` is past the limit of {_MOST_RENAMED:,} balls")
-    return seen_as, erring
-
-
-def _chances(ball: str, node: Node, notes: list[str]) -> dict[str, Fraction]:
-    node.pairs(f"what '{clip(ball)}' is seen as", "Write an outcome, or chances such as {blue: 0.8, green: 0.2}.")
-    urn = read_contents(node, Scope({}, 1, lambda _: f"how '{clip(ball)}' is seen"), notes).urn(0)
-    if urn.total > _MOST_RENAMED and any(isinstance(key, range) and len(key) > _MOST_RENAMED for key, _ in urn.balls):
-        raise node.fault(f"`seen_as` is past the limit of {_MOST_RENAMED:,} outcomes for a ball")
-    seen: dict[str, Fraction] = {}
-    for key, amount in urn.balls:
-        for label in [key] if isinstance(key, str) else map(str, key):
-            seen[label] = seen.get(label, 0) + Fraction(amount, urn.total)
-    return seen
-
-
-def _balls(key: Node) -> list[str]:
-    urn = read_contents(Node([key], key.place), Scope({}, 1, lambda _: "`seen_as`"), []).urn(0)
-    return list(map(str, urn.balls[0][0][: _MOST_RENAMED + 1]))
-
-
-def _check_spelling(
-    written: Sequence[tuple[Node, Contents, Scope]], observer: Node | None, seen_as: SeenAs, notes: list[str]
-) -> None:
-    """Labels that differ by a capital, or by one slip, and that no urn holds together."""
-    groups = [(node, [key for key, _ in contents.balls if isinstance(key, str)]) for node, contents, _ in written]
-    if observer:
-        groups += [(observer, [ball, *seen]) for ball, seen in seen_as.items()]
-    homes: dict[str, set[int]] = {}
-    for position, (_, labels) in enumerate(groups):
-        for label in labels:
-            homes.setdefault(label, set()).add(position)
-    places = {label: groups[min(found)][0].place for label, found in homes.items()}
-
-    def apart(one: str, other: str) -> bool:
-        """Balls that one urn holds together differ, and so do the outcomes that they are seen as."""
-        return not (sources.get(one, homes[one]) & sources.get(other, homes[other]))
-
-    sources: dict[str, set[int]] = {}
-    for ball, seen in seen_as.items():
-        for label in seen:
-            sources.setdefault(label, set(homes[label])).update(homes[ball])
-    spellings: dict[str, list[str]] = {}
-    for label in homes:
-        for other in spellings.setdefault(label.casefold(), [])[:50]:
-            if apart(other, label):
-                cause = f"'{clip(label)}' and '{clip(other)}' differ only in letter case"
-                hint = "Spell them alike. If they are two outcomes, list both in one urn, if need be with amount 0."
-                raise InputError(cause, hint, places[label], places[other])
-        spellings[label.casefold()].append(label)
-    alike: dict[str, str] = {}
-    for label in homes:
-        if apart(other := alike.setdefault(loose(label.strip("“”‘’")), label), label):
-            notes.append(f"{places[label]}: '{clip(other)}' and '{clip(label)}' are two different labels.")
-    words = [label for label in homes if len(label) > 2 and not re.search(r"[0-9]", label)][:200]
-    for one, other in combinations(words, 2):
-        if apart(one, other) and slips(one, other, 1):
-            notes.append(
-                f"{places[other]}: '{one}' and '{other}' are two different labels. Is one a slip for the other?"
-            )
 
 
 def _observed(node: Node, hypotheses: Hypotheses | None) -> tuple[Batch, ...]:

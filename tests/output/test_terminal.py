@@ -2,6 +2,7 @@ import os
 import re
 import subprocess
 
+import pexpect
 import pytest
 from plain import COMMAND
 from rich.cells import cell_len
@@ -83,6 +84,13 @@ def test_plain_terminals(write, settings):
     assert (done.returncode, done.stderr) == (0, b"")
     assert b"###" in done.stdout
     assert b"rojo_" in done.stdout
+
+
+@pytest.mark.parametrize(("settings", "styled"), [({}, True), ({"NO_COLOR": "1"}, False), ({"TERM": "dumb"}, False)])
+def test_styles_on_a_terminal(settings, styled):
+    screen = pexpect.spawn(COMMAND[0], [*COMMAND[1:], "run", "trick-coin"], env=os.environ | settings).read()
+    assert b"Posterior" in screen
+    assert (b"\x1b[" in screen) == styled
 
 
 def test_charts(bd):

@@ -1,10 +1,13 @@
 from fractions import Fraction
 
 import pytest
+import yaml
 from plain import scenario
 
 import bayesdraw
 from bayesdraw import InputError
+from bayesdraw.reading import nodes
+from bayesdraw.reading.bundled import paths
 
 COIN = "hypotheses:\n  fair: {heads: 1, tails: 1}\n"
 
@@ -178,6 +181,13 @@ def test_faults_name_their_line(text, line, words):
 )
 def test_whole_messages(bd, write, text, message):
     assert bd("run", write(text)) == (1, "", message)
+
+
+@pytest.mark.parametrize("name", paths())
+def test_yaml_without_its_c_parser_reads_the_same(bd, monkeypatch, name):
+    fast = bd("check", name)
+    monkeypatch.setattr(nodes, "_Loader", yaml.BaseLoader)
+    assert bd("check", name) == fast
 
 
 def test_a_byte_order_mark_and_crlf_change_nothing(bd, write):
