@@ -86,7 +86,7 @@ class States:
         # Ties are common here. Logs that agree to the last bit are taken for one; only the others are worked out.
         for index in np.flatnonzero((best & (values != top)).any(axis=1)):
             best[index] = False
-            best[index, compare.best(self.hypotheses, self.seen(states[index]), values[index])] = True
+            best[index, compare.best(self.hypotheses, self.seen(int(states[index])), values[index])] = True
         return states, best / best.sum(axis=1, keepdims=True)
 
 

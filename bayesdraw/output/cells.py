@@ -75,8 +75,8 @@ def rows(steps: Steps, exponents: bool = False, most: int = ROWS) -> Iterator[Ro
     for start in range(0, steps.posterior.size, most):
         some = slice(start, start + most)
         columns = [with_exponents(v[some], log2.flat[some]) for v, log2 in zip(floats, logs, strict=False)]
-        cells = np.arange(start, min(start + most, steps.posterior.size))
-        yield Rows(*np.divmod(cells, steps.posterior.shape[1]), columns or [numbers(v[some]) for v in floats])
+        step, hypothesis = np.divmod(np.arange(start, start + len(floats[0][some])), steps.posterior.shape[1])
+        yield Rows(step, hypothesis, columns or [numbers(v[some]) for v in floats])
 
 
 class Fractions:

@@ -193,4 +193,4 @@ class Tables:
 
 def _fractions(values: Rationals, rows: np.ndarray, rest: np.ndarray | None) -> list[Fraction]:
     cells = [values.at(row) for row in rows.tolist()]
-    return cells if rest is None else [*cells, Fraction(values.top[rest].sum(), values.bottom[0])]
+    return cells if rest is None else [*cells, Fraction(values.top[rest].sum(), int(values.bottom[0]))]
