@@ -44,4 +44,5 @@ def test_links(page):
     for target, anchor in links:
         content = (PAGES[page].parent / target).read_bytes().decode(errors="replace")
         assert not anchor or f"# {anchor.replace('-', ' ')}\n" in content.lower()
-    assert page == "README.md" or f"(docs/{page})" in PAGES["README.md"].read_text("utf-8")
+    assert len(re.findall("(?m)^```", PAGES[page].read_text("utf-8"))) == 2 * len(BLOCKS[page])
+    assert f"(docs/{'urn.png' if page == 'README.md' else page})" in PAGES["README.md"].read_text("utf-8")

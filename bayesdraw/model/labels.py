@@ -5,12 +5,14 @@ from __future__ import annotations
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from decimal import Decimal
 from itertools import islice
 
 from ..errors import clip
 
 _WHOLE = re.compile(r"0|-?[1-9][0-9]{0,14}|-?10{15}")
 _DECIMAL = re.compile(r"\+?(-?)([0-9]+)(?:\.([0-9]*))?")
+_SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]+e[+-][0-9]{2}")
 _HARMLESS = re.compile(r"[+-]|[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 
 
@@ -21,6 +23,8 @@ def normal(text: str) -> str:
 def loose(text: str) -> str:
     """What is left of a label once letter case, spacing and the spelling of a number are set aside."""
     text = " ".join(normal(text).casefold().split())
+    if _SCIENTIFIC.fullmatch(text):
+        text = f"{Decimal(text):f}"
     if match := _DECIMAL.fullmatch(text):
         return f"{match[1]}{match[2].lstrip('0') or 0}.{match[3] or ''}".rstrip("0").rstrip(".")
     return text

@@ -96,7 +96,7 @@ def summary(run: Run, tables: Tables) -> Iterator[Block]:
         _next(result, style),
     ]
     if seen.total:
-        chance = style.probability(2**belief.log_evidence, belief.log_evidence, belief.log_evidence == 0)
+        chance = style.probability(2**belief.log_evidence, belief.log_evidence, _bound_to_happen(run))
         lines.append(f"Evidence: these draws, in one order, had a prior chance of {chance}.")
     yield Paragraph([line for line in lines if line])
     if result.parameters and len(belief.hypotheses) > 1:
@@ -115,6 +115,14 @@ def summary(run: Run, tables: Tables) -> Iterator[Block]:
             rows,
             caption="Each factor is that group against the rest.",
         )
+
+
+def _bound_to_happen(run: Run) -> bool:
+    """Whether every urn with a prior holds nothing but the one outcome that was drawn."""
+    urns, drawn = run.setting.hypotheses.urns, run.belief.seen.outcomes
+    return len(drawn) == 1 and bool(
+        ((urns.amounts(drawn)[0] == urns.total) & run.belief.possible)[run.setting.first.possible].all()
+    )
 
 
 def _names(result: Summary, rows: list[int], total: int) -> str:

@@ -59,6 +59,7 @@ class Tables:
     def __init__(self, hypotheses: Hypotheses, style: Style) -> None:
         self.hypotheses, self.style = hypotheses, style
         self.fractions = style.exact or (not style.decimal and len(hypotheses) <= _MOST_FOR_FRACTIONS)
+        self._fine = hypotheses.urns.total.max() > 2**45  # whether a share short of 1 may round to it
         self._last: tuple[Belief, np.ndarray] | None = None  # the latest belief that has exact weights
 
     def prior(self, belief: Belief) -> Table:
@@ -130,6 +131,9 @@ class Tables:
     ) -> tuple[list[list[str]], str]:
         log_prior, log_likelihood = steps.log_prior[step], steps.log_likelihood[step]
         sure = log_likelihood >= (0 if self.hypotheses.replacement else -1e-13)  # a tally's logs carry rounding
+        if self._fine and sure.any():
+            urns = self.hypotheses.urns
+            sure &= urns.amounts(steps.batch[step : step + 1].tally.outcomes).sum(axis=0) == urns.total
         cells = zip(*(column[rows].tolist() for column in (steps.likelihood[step], log_likelihood, sure)), strict=True)
         likelihood = [self.style.probability(*cell) for cell in cells] + [""] * (rest is not None)
         evidence = float(steps.evidence[step])

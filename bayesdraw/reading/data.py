@@ -37,6 +37,7 @@ class DataFile:
         self._tally: Counter[int] = Counter()
         self._sums: np.ndarray | int = 0  # of a table of counts so far
         self._height = 0
+        self._singles = 0  # how far lines of one draw outnumber the others
         self._first, self._block = 1, ""  # the lines being read
         self._unfinished = ""  # a row whose quoted cell runs on into the next block
 
@@ -71,7 +72,7 @@ class DataFile:
                 continue
         start = self._layout.start or len(lines) + 1
         for line in lines[: start - 1]:
-            if is_blank(line) or is_comment(line):
+            if is_blank(line) or is_comment(line, self._found.outcomes):
                 self._passed["blank row" if is_blank(line) else "# line"] += 1
             else:
                 self._above.append(line.strip(",; \t"))
@@ -118,7 +119,7 @@ class DataFile:
     def _csv_rows(self) -> Iterator[tuple[int, list[str]]]:
         layout, lines, row = self._layout, self._block.split("\n")[:-1], 0
         needed = max(layout.column, layout.counts or 0, *(column for column, _ in layout.wide))
-        skipped = {i for i, line in enumerate(lines) if "#" in line and self._is_comment(line)}
+        skipped = {i for i, line in enumerate(lines) if "#" in line and is_comment(line, self._found.outcomes)}
         source = ("\n" if i in skipped and i == row else line + "\n" for i, line in enumerate(lines))
         reader = csv.reader(source, delimiter=layout.delimiter, skipinitialspace=True, strict=True)
         try:
@@ -141,9 +142,6 @@ class DataFile:
                 raise self._fault(InputError(f"this row cannot be read: {error}", "Check its quotes."), row) from None
             self._unfinished = "\n".join([*lines[row:], ""])
 
-    def _is_comment(self, line: str) -> bool:
-        return is_comment(line) and self._found.match(line.split(self._layout.delimiter or "\n")[0]) is None
-
     def _outcome_code(self, cell: str) -> int:
         outcome = self._found.match(cell)
         if outcome is None and len(cell) < 200 and len(items := split(cell)) == 1:
@@ -152,10 +150,12 @@ class DataFile:
             return outcome
         if is_blank(cell):
             return _BLANK
-        return _COMMENT if not self._layout.delimiter and is_comment(cell) else _OTHER
+        return _COMMENT if not self._layout.delimiter and is_comment(cell, self._found.outcomes) else _OTHER
 
     def _read_outcomes(self, rows: Sequence[int], cells: Column, empty: str) -> None:
         codes = cells.mapped(self._outcome_code)
+        if self._layout.pairs_run_on:
+            self._singles += int(np.count_nonzero(codes >= 0) - np.count_nonzero(codes == _OTHER))
         if codes.min(initial=0) >= 0:
             self._found.add_batch(Draws.of(codes))
             return
@@ -179,7 +179,7 @@ class DataFile:
         if self._layout.delimiter and re.fullmatch(r"\s*[0-9]+,[0-9]+\s*", cell):
             hint = "Write one number without a comma, and put two draws in two rows."
             raise InputError(f"'{clip(cell)}' could be one number or two draws", hint)
-        self._found.add(cell, self._layout.pairs_run_on)
+        self._found.add(cell, self._layout.pairs_run_on and self._singles <= 0)
 
     def _count(self, cell: str) -> int:
         """Where commas part the cells, they are not decimal signs."""
@@ -197,7 +197,7 @@ class DataFile:
         _, firsts, repeats = np.unique(pairs, return_index=True, return_counts=True)
         for row, times in sorted(zip(firsts.tolist(), repeats.tolist(), strict=True)):
             try:
-                if labels.at(row).strip() or counts.at(row).strip():
+                if counts.at(row).strip():
                     self._found.count_in(self._tally, labels.at(row), self._count(counts.at(row)) * times)
                 else:
                     self._passed["empty cell"] += times
@@ -227,6 +227,7 @@ class DataFile:
         found = np.zeros(len(counts), bool)
         for column in others if _TOTAL.search(self._block) else ():
             found |= columns(column).mapped(lambda cell: len(cell) < 30 and bool(_TOTAL.search(cell))) > 0
+        found[:1] &= self._height > 0
         above = self._sums + counts.cumsum(axis=0) - counts
         sums = (counts == above).all(axis=1) & counts.any(axis=1) & (self._height + np.arange(len(counts)) > 1)
         self._sums, self._height = self._sums + counts.sum(axis=0), self._height + len(counts)

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from typing import NamedTuple
 
@@ -13,7 +14,10 @@ from .sample import Row, Sample, is_figure, rises
 
 _MOST_ABOVE = 12  # lines of title and header
 _COUNT_NAMES = ("count", "counts", "freq", "frequency")
-_COUNT_LIKE = re.compile(r"count|freq|number of|times|tally|total|qty|quantity|amount", re.IGNORECASE)
+_COUNT_LIKE = re.compile(
+    r"(?i)\b(counts?|freq\w*|number of|times|tally|total|qty|quantity|amount|tosses|rolls|draws)\b"
+)
+_USUAL_NAME = re.compile(r"(?i)(result|outcome|answer|face|side|colou?r|toss|flip|roll|draw|ball|value)s?")
 _LONG_CSV = ["draw", "outcome", "hypothesis", "prior", "likelihood", "numerator", "posterior"]
 _AS_TABLE = "If the file is a table, give it a header (with `count` over any counts), or use --column."
 
@@ -31,7 +35,9 @@ class Layout(NamedTuple):
 
 def detect(sample: Sample, column: str | None) -> Layout:
     """Goes down the rows until one is a header that it knows, or holds draws."""
-    for index, row in enumerate(sample.rows[:_MOST_ABOVE]):
+    for index, row in enumerate(sample.rows):
+        if index == _MOST_ABOVE and _header_above(sample, index) is None:
+            break
         names = list(map(loose, row.cells))
         if names[:7] == _LONG_CSV:
             hint = "Write the draws with --wide instead, or pass this file to --prior."
@@ -44,13 +50,14 @@ def detect(sample: Sample, column: str | None) -> Layout:
             ["0", ""]
         ]:
             return Layout(row.number + 1, sample.delimiter, row.cells, len(row.cells), 1)  # written by --wide
-        if column is None and (wide := _wide(sample, index)):
-            return wide
+        if column is None and (layout := _under_outcomes(sample, index)):
+            return layout
         if sample.reads(row.text) or any(map(sample.reads, row.cells)):
             return _from_first_draws(sample, index, column)
-        if len(row.cells) == 1 and column is None:
+        if len(row.cells) == 1 and column is None and _header_above(sample, index) is None:
             sample.check_title(row)
-    sample.wait(_MOST_ABOVE)
+    else:
+        sample.wait()
     if not sample.rows:
         return Layout(None)
     row = sample.rows[min(1, len(sample.rows) - 1)]
@@ -80,7 +87,8 @@ def _lines(sample: Sample, index: int) -> Layout:
     above, rows = sample.rows[:index], sample.rows[index:]
     if 1 < len(rows[0].words) < 4 and sample.is_outcome("3"):
         counted = above and any(loose(word) in _COUNT_NAMES for word in above[-1].words)
-        if counted or rises([word for row in rows[:6] for word in row.words[:1]], by_one=len(rows) > 1):
+        firsts = [word for row in rows[:6] for word in row.words[:1]]
+        if counted or firsts in (["0"], ["1"]) or (firsts[0] in "01" and rises(firsts)):
             sample.wait(index + 3)
             if counted or len(rows) > 2:
                 hint = "If it is, give it a header and commas, or use --column. If all are draws, put one on a line."
@@ -90,7 +98,8 @@ def _lines(sample: Sample, index: int) -> Layout:
         if len(row.cells) == len(rows[0].cells) > 1 and ", " not in row.text:
             raise sample.unreadable(row, _AS_TABLE)
         # One word can be a header. A second one below it is more likely a draw that is not an outcome.
-        if below is not rows[0] and below.number == row.number + 1 and re.fullmatch(r"\w+", row.text.strip()):
+        stacked = below is not rows[0] and below.number == row.number + 1 and re.fullmatch(r"\w+", row.text.strip())
+        if stacked and not _USUAL_NAME.fullmatch(below.text.strip()):
             raise sample.unreadable(below, "If the line above is a title, start that with #.")
     singles = sum(sample.is_outcome("".join(row.words)) for row in rows)
     return Layout(rows[0].number, pairs_run_on=2 * singles < len(rows))
@@ -105,11 +114,17 @@ def _header_above(sample: Sample, index: int) -> int | None:
     header, width = named[-1], len(rows[named[-1]].cells)
     if sample.reads(first.text) and len(first.cells) != width and ", " in rows[header].text:
         return None  # a title with a comma in it
-    # Where the data is all words, a first row without an outcome looks like a header. The one above it is then.
-    while header - 1 in named and not any(map(is_figure, first.cells)):
+    # A first row without an outcome can look like a header. Unless it is plainly one, the one above it is.
+    while header - 1 in named and not any(map(_USUAL_NAME.fullmatch, rows[header].cells)):
         above = rows[header - 1]
-        if above.number + 1 < rows[header].number or len(above.cells) != width or re.search(", |:", above.text):
-            break
+        if not any(loose(name) in _COUNT_NAMES for name in above.cells):
+            alike = above.number + 1 == rows[header].number and len(above.cells) == width
+            if (
+                not alike
+                or re.search(", |:", above.text)
+                or (all(rows[header].cells) and any(map(is_figure, first.cells)))
+            ):
+                break
         header -= 1
     return header
 
@@ -121,7 +136,8 @@ def _table(sample: Sample, header: int, column: int, chosen: bool = True) -> Lay
     counts = [i for i, name in enumerate(row.cells) if loose(name) in _COUNT_NAMES and i != column]
     if len(counts) > 1:
         raise sample.fault(row, "two columns are named as counts", "Rename the one that should not count.")
-    if not chosen and sample.nearly(row.cells[column]):
+    plain = any(is_figure(cell) for below in sample.rows[header + 1 :][:1] for cell in below.cells)
+    if not (chosen or plain) and len(row.cells[column]) > 1 and sample.nearly(row.cells[column]):
         raise sample.unreadable(row, "If it names the column, say so with --column.", row.cells[column])
     outcomes = sample.values(header + 1, column)
     for i, name in enumerate(row.cells) if not (chosen or counts) and len(set(outcomes)) == len(outcomes) else ():
@@ -148,7 +164,8 @@ def _serving(sample: Sample, header: int) -> int:
     if len(serving) == 1:
         # 1, 2, 3 may only number the rows, if the column that should have the outcomes is empty or has wrong ones.
         others = [values for i, values in columns.items() if i != serving[0]]
-        if not rises(columns[serving[0]], by_one=False) or not any(v[0].isdecimal() if v else True for v in others):
+        doubtful = len(columns) == len(row.cells) and rises(columns[serving[0]], by_one=False)
+        if not (doubtful and any(values[0].isdecimal() if values else True for values in others)):
             return serving[0]
     sample.wait(header + 20)
     options = listing([f"'{row.cells[i]}'" if row.cells[i] else f"number {i + 1}" for i in serving])
@@ -180,37 +197,54 @@ def _only_column(sample: Sample, index: int) -> int | None:
     return serving[0] if len(serving) == 1 else None
 
 
-def _wide(sample: Sample, index: int) -> Layout | None:
-    """If this row names outcomes, and counts stand under them."""
+def _under_outcomes(sample: Sample, index: int) -> Layout | None:
+    """If this row is a header with outcomes among its names, which figures under them would show."""
     row, outcomes = sample.rows[index], sample.outcomes
     found = {i: outcome for i, cell in enumerate(row.cells) if (outcome := outcomes.match(cell)) is not None}
     if not found or len({row.cells[i] for i in found}) < len(found):
         return None
-    held = set(found.values())
-    every, numbers = len(held) == outcomes.size, all(NUMBER.fullmatch(row.cells[i]) for i in found)
+    every, numbers = len(set(found.values())) == outcomes.size, all(NUMBER.fullmatch(row.cells[i]) for i in found)
     under_header = _header_above(sample, index) is not None and len(sample.rows[index - 1].cells) == len(row.cells)
-    if numbers and (not every or under_header):
+    if numbers and (under_header or not (every or (len(found) > 3 and rises([row.cells[i] for i in found])))):
         return None
     under = [cell for i in found for cell in sample.values(index + 1, i)]
-    if (
-        not under
-        and len(row.cells) > 1
-        and (every or not (under_header or sample.reads(row.text) or is_figure(row.cells[0])))
-    ):
+    plainly_data = under_header or sample.reads(row.text) or is_figure(row.cells[0])
+    if not under and len(row.cells) > 1 and (every or not plainly_data):
         sample.wait(index + 3)
     if not any(map(is_figure, under)) or (not numbers and any(map(sample.is_outcome, under))):
         return None
-    if numbers and sample.reads(row.text) and sample.reads(sample.rows[index + 1].text):
-        if len(held) < 3 or len(sample.rows[index + 1].cells) != len(row.cells) or list(found.values()) != sorted(held):
+    if numbers and sample.reads(row.text) and all(sample.is_outcome(cell) or cell[0] == "0" for cell in under):
+        same_width = len(sample.rows[index + 1].cells) == len(row.cells)
+        if len(found) < 3 or not (every and same_width and rises(row.cells)):
             return None
         hint = "If they are counts, add a first column that names the rows. If draws, put each on its own line."
         raise sample.fault(row, "this line could be draws, or the header over a table of counts", hint)
+    beside = (cell for i in range(len(row.cells)) if i not in found for cell in sample.values(index + 1, i)[:1])
+    if not (every or numbers) and any(map(sample.is_outcome, beside)):  # as under the header No,Answer
+        return _table(sample, index, _serving(sample, index), chosen=False)
+    return _wide(sample, index, found)
+
+
+def _wide(sample: Sample, index: int, found: dict[int, int]) -> Layout:
+    row, outcomes = sample.rows[index], sample.outcomes
+    # Beside the column N, one named n is something else.
+    exact = {loose(row.cells[i]) for i in found if row.cells[i] in outcomes.spellings}
+    found = {i: o for i, o in found.items() if row.cells[i] in outcomes.spellings or loose(row.cells[i]) not in exact}
+    names, held = list(map(loose, row.cells)), Counter(found.values())
     for i, name in enumerate(row.cells):
-        if i not in found and len(name) > 2 and (near := nearest(name, outcomes.spellings)):
+        if (
+            i not in found
+            and len(name) > 2
+            and (near := nearest(name, outcomes.spellings))
+            and loose(near) not in names
+        ):
             raise sample.fault(
                 row, f"the column '{name}' is not an outcome", f"Did you mean '{near}'? If not, rename it."
             )
-    if not every:
+        if i in found and held[found[i]] > 1 and names[i] == loose(outcomes.label(found[i])):
+            hint = "If it is their total, delete or rename it."
+            raise sample.fault(row, f"other columns also count as '{clip(name)}'", hint)
+    if len(held) < outcomes.size:
         missing = next(label for outcome, label in enumerate(outcomes.labels(len(held) + 1)) if outcome not in held)
         hint = "A table of counts needs a column for every outcome, and each row holds new draws, not totals so far."
         raise sample.fault(row, f"there is no column for '{missing}'", hint)

@@ -19,7 +19,7 @@ from .splitting import SEPARATORS, split
 _SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
 _REMEMBERED = 50_000
 _LONG = 100_000
-_THOUSANDS = re.compile(r"(?<![0-9.])[0-9]{1,3},(0[0-9]{2})(?![0-9])")
+_THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2},(0[0-9]{2})(?![0-9])")
 
 
 class Observations:

@@ -7,7 +7,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 from ..errors import InputError, Place
-from ..model.labels import nearest
+from ..model.labels import loose, nearest, slips
 from ..model.numbers import NUMBER
 from ..model.outcomes import Outcomes
 from .observations import Observations
@@ -38,9 +38,11 @@ def is_blank(line: str) -> bool:
     return bool(_BLANK.fullmatch(line))
 
 
-def is_comment(line: str) -> bool:
-    """A lone # before a delimiter is the name of a column."""
-    return line.lstrip().startswith("#") and not re.match(r"\s*#[,;\t]", line)
+def is_comment(line: str, outcomes: Outcomes) -> bool:
+    """Not if it starts with an outcome, or with a lone # and a delimiter, which names a column."""
+    if not line.lstrip().startswith("#") or re.match(r"\s*#[,;\t]", line):
+        return False
+    return outcomes.match(line) is None and outcomes.match(re.split(r"[,;\t=*]", line)[0]) is None
 
 
 def is_figure(cell: str) -> bool:
@@ -65,8 +67,8 @@ class Sample:
                 kept[-1] = kept[-1][0], f"{kept[-1][1]} {line}"[:100_000]
             elif len(kept) == _ROWS:
                 break
-            elif self.is_outcome(line) or not (is_blank(line) or is_comment(line)):
-                kept.append((number, line[:100_000]))
+            elif self.is_outcome(line) or not (is_blank(line) or is_comment(line, outcomes)):
+                kept.append((number, line if line.startswith("draw,outcome,") else line[:100_000]))
         self._complete = complete or len(kept) == _ROWS
         if kept and _is_open(kept[-1][1]) and len(kept[-1][1]) < 100_000:
             self.wait()
@@ -98,10 +100,12 @@ class Sample:
         text = re.sub(r"[=*][0-9]+$", "", text[:200])
         if self.is_outcome(text) or NUMBER.fullmatch(text):
             return True
-        if self.outcomes.single_characters and 2 * sum(map(self.is_outcome, text)) > len(text):
+        if self.outcomes.single_characters and text.count("/") != 1 and 2 * sum(map(self.is_outcome, text)) > len(text):
             return True
         near = nearest(text, self.outcomes.spellings) if text else None
-        return near is not None and (len(near) == 1) == (len(text) == 1)
+        if near is None or (len(near) == 1) != (len(text) == 1):
+            return False
+        return len(near) > 6 or slips(loose(text), loose(near), 1)
 
     def check_title(self, row: Row, over_lines: bool = False) -> None:
         """A line above the data is passed over only if it is plainly not data. Right over lines of draws, more so."""

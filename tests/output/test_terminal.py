@@ -36,6 +36,13 @@ def test_nothing_possible_shows_as_0_nor_uncertain_as_1(bd, write, heads, fair):
     assert "Next draw: H at >0.9999, T at " in screen
 
 
+def test_a_likelihood_that_rounds_to_1_does_not_show_as_1(bd, write):
+    screen = bd("run --observe t --decimal", write("hypotheses: {a: {h: 1e-20, t: 1 - 1e-20}, b: [t]}")).words
+    assert "a 0.5000 >0.9999 0.5000 0.5000" in screen
+    assert "b 0.5000 1 0.5000 0.5000" in screen
+    assert "chance of >0.9999" in screen
+
+
 def test_long_fractions_print_whole(bd, write):
     digits = max(map(len, re.findall("[0-9]+", bd(f"run {write(COMEBACK)} --observe H=15000 --exact").out)))
     assert digits == 4516

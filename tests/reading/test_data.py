@@ -109,7 +109,9 @@ def test_numbers_as_outcomes(read, content, steps):
         (COIN, b"heads\n\xff\n", 2, "--encoding"),
         (COIN, "heads # Monday\ntails\n", 1, "'#' is not an outcome"),
         (COIN, "Monday: heads\ntails\n", 1, "start it with #"),
-        (COIN, "heads,tails,haeds\n3,2,1\n", 1, "Did you mean 'heads'?"),
+        (COIN, "haeds,tails\n3,2\n", 1, "Did you mean 'heads'?"),
+        (COIN, "H,heads,tails\n3,3,1\n", 1, "other columns also count"),
+        (COIN, "name,face,count\nAnn,edge,n/a\nBob,heads,140\n", 2, "not a count"),
         (COIN, "who,heads,tails\nAnn,absent,4\n", 2, "not a count"),
         (COIN, "who,heads,tails\nA,3,4\nClass total,3,4\n", 3, "twice"),
         (COIN, "who,heads,tails\nA,3,4\nB,5,6\n,8,10\n", 4, "twice"),
@@ -122,6 +124,7 @@ def test_numbers_as_outcomes(read, content, steps):
         (DIE, "roll\n66\n3\n2\n", 2, "draw 1 (66)"),
         (DIE, "9\n4\n", 1, "impossible"),
         (DIE, "4\n12\n", 2, "draw 2 (12)"),
+        (DIE, "3,5\n2\n4\n1\n12\n", 5, "draw 6 (12)"),
         (DIE, "n,face\n1,4\n2,2\n", 1, "--column"),
         (DIE, "1,4\n2,2\n3,6\n", 1, "row numbers"),
         (DIE, "1,2,3,4,5,6\n3,2,4,1,5,2\n", 1, "could be draws"),
@@ -134,6 +137,46 @@ def test_faults_name_their_line(read, monkeypatch, block, loaded, content, line,
         read(content, loaded)
     assert str(caught.value).startswith(f"d.csv:{line}: ")
     assert words in str(caught.value)
+
+
+@pytest.mark.parametrize(
+    ("labels", "content", "steps"),
+    [
+        ("heads, tails", "face,count,note\n,,first day\nheads,140,\ntails,,\n", "heads=140"),
+        ("heads, tails", "day,heads,tails,trials\nSum Yee,3,4,7\n", "heads=3;tails=4"),
+        ("heads, tails", "Tosses\nresult\nheads\n", "heads"),
+        ("heads, tails", "Teacher,Smith\nname,result\nAnn,heads\nBob,tails\n", "heads tails"),
+        ("heads, tails", "name,details\n" + "x,\n" * 15 + "y,heads\n", "heads"),
+        ("Y, N", "group,Y,N,n\nA,3,4,7\n", "Y=3;N=4"),
+        ("Y, N", "name,answer\nAnn,\nBob,N\n", "N"),
+        ("yes, no", "No,Answer\n1,yes\n2,no\n", "yes no"),
+        ("H, T", "H/T\nH\nT\n", "H T"),
+        ("+, -", '"","x"\n"1","+"\n"2","-"\n', "+ -"),
+        ("0, 1", "0,1\n100,110\n", "0=100;1=110"),
+        ("0, 1", "0,1\n1,0\n", "0 1 1 0"),
+        ("0, 1", "value,count,pct\n0,7,70\n1,3,30\n", "0=7;1=3"),
+        ("0, 1", "1.000000000000000000e+00\n0.000000000000000000e+00\n", "1 0"),
+        ("1..6", "3 5\n4 1\n5 5\n", "3 5 4 1 5 5"),
+        ("1..200", "serial,timestamp\n19,1700000000\n40,1700000077\n", "19 40"),
+        ("1..200", "019,040\n", "19 40"),
+        ("'#1', '#2'", "#1=3;#2=1\n# a note\n#1,#2\n", "#1=3;#2=1 #1 #2"),
+    ],
+)
+@pytest.mark.parametrize("block", [5, 1000], ids=["pipe", "file"])
+def test_names_that_resemble_something_else(read, monkeypatch, block, labels, content, steps):
+    monkeypatch.setattr(text, "_BLOCK", block)
+    assert read(content, scenario(f"hypotheses: {{h: [{labels}]}}")) == steps
+
+
+def test_counts_under_only_some_faces(read):
+    with pytest.raises(InputError, match="no column for '5'"):
+        read("1,2,3,4\n10,12,9,11\n", DIE)
+
+
+def test_a_very_wide_run_reads_back(bd, write):
+    write("hypotheses: [{for: {p: 0..1 step 1/20000}, urn: {H: p, T: 1 - p}}]")
+    wide = bd("run s.yaml --observe HT --wide").out
+    assert bd("run s.yaml --data - --wide", stdin=wide).out == wide
 
 
 def test_leading_zeros_are_draws_where_0_is_an_outcome(read):
