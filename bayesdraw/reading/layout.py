@@ -142,7 +142,8 @@ def _table(sample: Sample, header: int, column: int, chosen: bool = True) -> Lay
     outcomes = sample.values(header + 1, column)
     for i, name in enumerate(row.cells) if not (chosen or counts) and len(set(outcomes)) == len(outcomes) else ():
         values = sample.values(header + 1, i)
-        if i != column and _COUNT_LIKE.search(name) and all(map(str.isdecimal, values or "-")):
+        suspect = _COUNT_LIKE.search(name) or (i > column and loose(name) in ("n", "number"))
+        if i != column and suspect and all(map(str.isdecimal, values or "-")):
             sample.wait()
             if not rises(values):
                 hint = f"If it does, rename it `count`. If each row is one draw, use --column {column + 1}."

@@ -115,6 +115,7 @@ def test_numbers_as_outcomes(read, content, steps):
         (COIN, "who,heads,tails\nAnn,absent,4\n", 2, "not a count"),
         (COIN, "who,heads,tails\nA,3,4\nClass total,3,4\n", 3, "twice"),
         (COIN, "who,heads,tails\nA,3,4\nB,5,6\n,8,10\n", 4, "twice"),
+        (COIN, "face,n\nheads,140\ntails,110\n", 1, "rename it `count`"),
         (COIN, "side,Count of side\nheads,14\ntails,11\n", 1, "rename it `count`"),
         (DIE, 'day,roll\nMon,3\nTue,"1,0"\n', 3, "one number or two draws"),
         (DIE, "3\n1,004\n", 2, "Write 1004"),
