@@ -13,11 +13,12 @@ from ..engine.bayes import Steps, update
 from ..engine.run import Run
 from ..model import limits
 from ..model.labels import counted
-from ..output import cells, files, json, story
+from ..output import cells, json, story
 from ..output.blocks import Block, Paragraph
 from ..output.markup import HTML
 from ..output.numbers import Style
 from ..output.tables import Tables
+from ..output.terminal import Terminal
 from .writing import run_figure
 
 if TYPE_CHECKING:
@@ -41,9 +42,9 @@ class _Shown:
     _blocks: Callable[[], Iterable[Block]]
 
     def __repr__(self) -> str:
-        text = io.BytesIO()
-        files.write_pages([self._blocks()], "table", text)
-        return text.getvalue().decode().rstrip()
+        text = io.StringIO()
+        Terminal(text).show(self._blocks())
+        return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
         return HTML.start + HTML.render(self._blocks()) + HTML.end

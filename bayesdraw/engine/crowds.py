@@ -7,12 +7,15 @@ from typing import Protocol
 
 import numpy as np
 
+from ..errors import CallError
 from ..model import whole
 from ..model.hidden import Hidden
 from . import logs
 from .bayes import Belief
 from .likelihood import share
 from .states import States
+
+_MOST_AMOUNTS = 10**7  # outcomes times hypotheses
 
 
 class World:
@@ -21,6 +24,9 @@ class World:
     def __init__(self, filed: Belief, hidden: Hidden | None) -> None:
         self.filed, self.hidden = filed, hidden
         hypotheses = filed.hypotheses
+        if len(hypotheses) * hypotheses.urns.outcomes.size > _MOST_AMOUNTS:
+            cause = f"hypotheses times outcomes is past a study's limit of {_MOST_AMOUNTS:,}"
+            raise CallError(cause, "Use fewer hypotheses, or merge outcomes with seen_as.")
         self.replacement, self.outcomes = hypotheses.replacement, np.arange(hypotheses.urns.outcomes.size)
         self.truth = hidden.truth(hypotheses) if hidden else None
         self.total = whole.column([hidden.urn.total]) if hidden else hypotheses.urns.total

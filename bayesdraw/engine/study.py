@@ -23,7 +23,6 @@ TRIALS, FEWEST_TRIALS = 10_000, 100  # when the number is left to us
 _EXACT_WORK, _SIMULATED_WORK = 3e8, 2.5e8
 _WORK_A_DRAW = 12_000
 _MOST_CELLS = 2**22  # at one draw; this bounds the memory
-_MOST_AMOUNTS = 10**7  # outcomes times hypotheses
 _PATIENCE = 10  # how many times over the fewest trials may run, before the study is refused
 
 
@@ -144,9 +143,6 @@ class Researcher:
     def __init__(self, design: Design) -> None:
         self.design, self.progress = design, 0.0
         self._hypotheses, self._outcomes = len(design.first.hypotheses), design.first.hypotheses.urns.outcomes.size
-        if self._hypotheses * self._outcomes > _MOST_AMOUNTS:
-            cause = f"hypotheses times outcomes is past a study's limit of {_MOST_AMOUNTS:,}"
-            raise CallError(cause, "Use fewer hypotheses, or merge outcomes with seen_as.")
 
     def _ahead(self, states: States, many_running: bool) -> int:
         """A guess at the draws still to come, so as to give up before the whole budget is spent."""

@@ -9,6 +9,7 @@ from __future__ import annotations
 import os
 import re
 import shutil
+import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
@@ -32,7 +33,7 @@ _NARROWEST_NAMES = 12
 class Terminal:
     def __init__(self, stream: TextIO) -> None:
         self._stream, self._encoding = stream, stream.encoding or "utf-8"
-        self._styled = stream.isatty() or bool(os.environ.get("FORCE_COLOR") and stream.fileno() == 1)
+        self._styled = stream.isatty() or bool(os.environ.get("FORCE_COLOR") and stream is sys.stdout)
         self._styled &= not os.environ.get("NO_COLOR")
         self._plain = not self._encoding.lower().startswith("utf") or os.environ.get("TERM") == "dumb"
         self._started = False

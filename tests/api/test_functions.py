@@ -1,4 +1,6 @@
+import io
 import pickle
+from contextlib import redirect_stdout
 from fractions import Fraction
 
 import numpy as np
@@ -47,6 +49,15 @@ def test_results_show_as_tables():
         assert "Hypothesis" in repr(result)
     assert "Draw 50" in repr(trace)
     assert "Most probable" in trace.summary._repr_html_()
+
+
+def test_results_show_where_standard_output_is_no_file(monkeypatch):
+    """As in a notebook, whose kernel also sets FORCE_COLOR."""
+    trace = bayesdraw.run("dice", seed=1)
+    shown = repr(trace)
+    monkeypatch.setenv("FORCE_COLOR", "1")
+    with redirect_stdout(io.StringIO()):
+        assert repr(trace) == shown
 
 
 def test_a_number_in_a_list_is_one_draw():

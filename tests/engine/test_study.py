@@ -82,6 +82,11 @@ def test_too_many_counts_are_simulated(bd):
     assert "Standard errors" in done.err
 
 
+def test_too_many_outcomes_are_refused_before_any_are_listed():
+    with pytest.raises(bayesdraw.CallError, match="limit of 10,000,000"):
+        bayesdraw.study(scenario("hypotheses: {a: {1..1e12: 1}}"))
+
+
 def test_a_hopeless_study_says_what_to_change():
     with pytest.raises(bayesdraw.CallError, match="Lower --draws"):
         bayesdraw.study("urn", final=True, draws=10**9)
