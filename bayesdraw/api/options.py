@@ -22,7 +22,6 @@ from ..model.rationals import Rationals
 from ..model.scenario import Scenario
 from ..model.urn import Urn
 from ..reading import arguments
-from ..reading.scenario import read_file
 
 Note = Callable[[str], None]
 
@@ -48,16 +47,14 @@ class Options(NamedTuple):
     trials: int | None = None
 
     @property
+    def simulates(self) -> bool:
+        """Whether the call insists on a simulation."""
+        return self.draws is not None or self.truth is not None
+
+    @property
     def given(self) -> bool:
         """Whether the call brings real draws."""
         return self.observe is not None or self.data is not None
-
-
-def load(name: str, note: Note) -> Scenario:
-    scenario = read_file(name)
-    for message in scenario.notes:
-        note(message)
-    return scenario
 
 
 def exclusive(**flags: object) -> None:
@@ -78,6 +75,9 @@ class Plan:
     """A scenario under a call's options."""
 
     def __init__(self, scenario: Scenario, options: Options, note: Note, simulating: bool) -> None:
+        if options.simulates and options.given:
+            flag = "--truth" if options.draws is None else "--draws"
+            raise CallError(f"{flag} simulates, so it cannot be used with the real draws of --observe or --data")
         exclusive(observe=options.observe, data=options.data)
         if options.data is None and (options.column, options.encoding) != (None, None):
             raise CallError("--column and --encoding go with --data")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterable, Iterator
 
 from ..engine.grouping import ALL
 from ..engine.run import Run
-from ..errors import CallError, ImpossibleDraw, InputError, Place, located
+from ..errors import ImpossibleDraw, InputError, Place, located
 from ..model.draws import Batch
 from ..model.labels import counted
 from ..model.outcomes import Outcomes
@@ -20,13 +20,9 @@ DRAWS, CAP = 10, 10_000
 def start(scenario: Scenario, options: Options, note: Note) -> Run:
     """A run that has made no draw yet."""
     exclusive(every=options.every, final=options.final)
-    insists = options.draws is not None or options.truth is not None
-    if insists and options.given:
-        flag = "--truth" if options.draws is None else "--draws"
-        raise CallError(f"{flag} simulates, so it cannot be used with the real draws of --observe or --data")
-    simulating = insists or not (options.given or scenario.observed is not None)
+    simulating = options.simulates or not (options.given or scenario.observed is not None)
     plan = Plan(scenario, options, note, simulating)
-    every = ALL if options.final else min(options.every or 1, ALL)
+    every = ALL if options.final else options.every or 1
     if not simulating:
         setting = plan.setting(None)
         batches, report = real_draws(plan) if options.given else (scenario.observed or (), _nothing)

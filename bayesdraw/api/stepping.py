@@ -13,7 +13,7 @@ from ..engine.grouping import ALL, History, grouped
 from ..engine.run import Run
 from ..engine.sampling import simulate
 from ..engine.stopping import until, vetted
-from ..errors import CallError, InputError, Place
+from ..errors import InputError, Place
 from ..model.draws import NOTHING, Batch, Tally, pieces
 from ..model.labels import counted, listing
 from ..model.scenario import Scenario
@@ -52,8 +52,6 @@ class State(NamedTuple):
 
 class Session:
     def __init__(self, scenario: Scenario, options: Options, style: Style, note: Note) -> None:
-        if options.truth is not None and options.given:
-            raise CallError("--truth simulates, so it cannot be used with the real draws of --observe or --data")
         self._plan = plan = Plan(scenario, options, note, simulating=not options.given)
         self._hidden = plan.hidden()
         self.setting = plan.setting(self._hidden)

@@ -27,21 +27,14 @@ Ready = Callable[[Iterable], Iterable]  # passes on what is about to be written
 
 
 class Output(NamedTuple):
-    """Each is the flag of the same name."""
+    """Each is the flag of the same name, and `style` holds those for numbers."""
 
     format: str | None = None
     csv: bool = False
     wide: bool = False
     output: str | None = None
     plot: str | None = None
-    exact: bool = False
-    decimal: bool = False
-    digits: int | None = None
-    top: int = 20
-
-    @property
-    def style(self) -> Style:
-        return Style(self.exact, self.decimal, self.digits, self.top)
+    style: Style = Style()
 
     @property
     def form(self) -> str:
@@ -54,7 +47,7 @@ class Output(NamedTuple):
         return self.format or _EXTENSIONS[extension]
 
     def check(self, inputs: Sequence[str | None]) -> None:
-        exclusive(exact=self.exact, decimal=self.decimal)
+        exclusive(exact=self.style.exact, decimal=self.style.decimal)
         if self.format not in (None, self.form):
             raise CallError(f"--{'wide' if self.wide else 'csv'} and --format {self.format} cannot be used together")
         if self.plot is not None:
@@ -132,8 +125,8 @@ def write_form(run: Run, output: Output, file: BinaryIO, ready: Ready = iter) ->
     elif output.form == "json":
         from ..output import json
 
-        files.write_chunks(ready(files.all_or_nothing(json.document(run, output.exact))), file)
+        files.write_chunks(ready(files.all_or_nothing(json.document(run, output.style.exact))), file)
     else:
         from ..output import csv
 
-        files.write_chunks(ready((csv.wide if output.wide else csv.long)(run, output.exact)), file)
+        files.write_chunks(ready((csv.wide if output.wide else csv.long)(run, output.style.exact)), file)

@@ -32,22 +32,30 @@ def note(message: str) -> None:
 
 
 def load(name: str) -> Scenario:
-    from ..api.options import load
+    from ..reading.scenario import read_file
 
-    return load(name, note)
+    scenario = read_file(name)
+    for message in scenario.notes:
+        note(message)
+    return scenario
 
 
 def gather(name: str, flags: dict[str, Any]) -> tuple[Scenario, Options, Output]:
     from ..api.options import Options
     from ..api.writing import Output
+    from ..output.numbers import Style
 
     for key in ("data", "column"):
         if len(given := flags.get(key, ())) > 1:
             raise CallError(f"--{key} can be given only once", "Join the files, or chain two runs with --prior.")
         flags[key] = given[0] if given else None
     flags["observe"] = flags.get("observe") or None
-    options = Options(**{key: value for key, value in flags.items() if key in Options._fields})
-    output = Output(**{key: value for key, value in flags.items() if key in Output._fields})
+
+    def those(names: tuple[str, ...]) -> dict[str, Any]:
+        return {key: value for key, value in flags.items() if key in names}
+
+    options = Options(**those(Options._fields))
+    output = Output(**those(Output._fields), style=Style(**those(Style._fields)))
     output.check([name, f"{name}.yaml", options.data])
     return load(name), options, output
 

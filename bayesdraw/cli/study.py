@@ -32,7 +32,7 @@ def study(scenario: str, **flags: Any) -> None:
 
     with Progress() as progress:
         loaded, asked, output = gather(scenario, flags)
-        if output.exact:
+        if output.style.exact:
             raise CallError(
                 "a study has no fractions to show", "It is computed to 1e-9 where it can be, without --exact."
             )

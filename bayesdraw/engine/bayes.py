@@ -57,7 +57,7 @@ class Belief:
     def possible(self) -> np.ndarray:
         return (self.log_prior[0] > -np.inf) & (self.log_likelihood[0] > -np.inf)
 
-    @property
+    @cached_property
     def log_evidence(self) -> float:
         """Of all the draws so far, in one order."""
         log_prior = logs.relative(self.log_prior)

@@ -94,13 +94,17 @@ def steps(block: Steps, digits: float, before: np.ndarray | None = None) -> Iter
         posterior, evidence = _lowest(numerator, digits), Fraction(numerator.sum(), total * scale)
         whole.check_length(evidence.denominator.bit_length(), digits)
         yield ExactStep(
-            prior=_over(prior, total),
+            prior=normalised(prior),
             likelihood=Rationals(top, bottom),
             numerator=_over(numerator, total * scale),
-            posterior=_over(posterior, posterior.sum()),
+            posterior=normalised(posterior),
             evidence=evidence,
         )
         prior, seen = posterior, seen + tally
+
+
+def normalised(weights: np.ndarray) -> Rationals:
+    return _over(weights, weights.sum())
 
 
 def _over(tops: np.ndarray, bottom: int) -> Rationals:

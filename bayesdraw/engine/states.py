@@ -41,7 +41,7 @@ class States:
     ) -> tuple[States, np.ndarray]:
         """The states that these draws lead to, and which each leads to.
 
-        `log_chances`, outcomes x hypotheses, saves working them out where they never change.
+        `log_chances`, outcomes x hypotheses, are given with replacement, where they never change.
         """
         kept, child = _distinct(self.counts, state, outcome)
         state, outcome, urns = state[kept], outcome[kept], self.hypotheses.urns
@@ -49,9 +49,8 @@ class States:
         if log_chances is not None:
             likelihood = logs.take(log_chances, outcome)
         else:
-            gone = 0 if self.hypotheses.replacement else self.draws
             removed = self.counts[state, outcome][:, None]
-            likelihood = logs.of_ratio(*share(urns.amounts(outcome), urns.total, removed, gone))
+            likelihood = logs.of_ratio(*share(urns.amounts(outcome), urns.total, removed, self.draws))
         counts[np.arange(len(kept)), outcome] += 1
         so_far = logs.take(self.log_likelihood, state)
         so_far += likelihood

@@ -56,12 +56,12 @@ def history(run: Run, cells: float) -> Iterator[tuple[np.ndarray, np.ndarray]]:
 
 
 def leading(run: Run, most: int, cells: float, also: int | None = None) -> tuple[list[int], list[Series]]:
-    """The rows and lines of those that lead at the end, or did on the way. The best at the end is first."""
+    """The rows and lines of those that lead at the end, or did on the way."""
     draws, posteriors = map(np.concatenate, zip(*history(run, cells), strict=True))
     scores = posteriors[-1] + posteriors[len(posteriors) > 1 :].max(axis=0) / 10
     if also is not None:
         scores[also] = 2
-    rows = sorted(top_rows(scores, most).tolist(), key=lambda row: -run.belief.log_posterior[row])
+    rows = top_rows(scores, most).tolist()
     return rows, [Series(run.setting.hypotheses.name(row), draws, posteriors[:, row]) for row in rows]
 
 
@@ -72,7 +72,8 @@ def charts(run: Run) -> Iterator[Chart]:
         bulk = axis.bulk(marginal)
         yield Chart(f"Probability of each value of {axis.name}", [Series("", axis.values[bulk], marginal[bulk])], True)
     if not found and run.drawn:
-        _, lines = leading(run, 4, 2e6)
+        rows, lines = leading(run, 4, 2e6)
+        lines = [lines[place] for place in np.argsort(-run.belief.log_posterior[rows], kind="stable")]
         title = "Posteriors over the draws" if len(run.setting.hypotheses) <= 4 else "The leaders over the draws"
         if run.drawn > LONG and len(lines[0].x) > 8:
             yield Chart(f"{title} (log scale)", [Series(name, x[1:], y[1:]) for name, x, y in lines], log_x=True)

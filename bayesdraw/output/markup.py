@@ -66,11 +66,12 @@ _LATEX = {mark: f"\\{mark}" for mark in "&%$#_{}"} | {
 }
 
 
+_ESCAPES = str.maketrans(_LATEX)
 _TIGHT = str.maketrans({">": "{>}", ",": "{,}"})
 
 
 def _latex_text(text: str) -> str:
-    return re.sub(r'(^|(?<=[ (]))"', "``", printable(text).translate(str.maketrans(_LATEX))).replace('"', "''")
+    return re.sub(r'(^|(?<=[ (]))"', "``", printable(text).translate(_ESCAPES)).replace('"', "''")
 
 
 def _latex_number(text: str) -> str:

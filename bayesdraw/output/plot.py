@@ -98,7 +98,6 @@ def of_run(run: Run) -> Figure:
 def _by_hypothesis(run: Run, left: Axes, right: Axes) -> None:
     hypotheses, truth = run.setting.hypotheses, run.truth
     rows, lines = curves.leading(run, len(COLOURS), _CELLS, truth)
-    rows, lines = map(list, zip(*sorted(zip(rows, lines, strict=True), key=lambda pair: pair[0]), strict=True))
     _lines(left, lines, None if truth is None else rows.index(truth))
     some = "" if len(rows) == len(hypotheses) else f" ({len(rows)} of {len(hypotheses):,})"
     left.set(title=f"Posteriors over the draws{some}", ylabel="Posterior probability")

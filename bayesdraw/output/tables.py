@@ -69,7 +69,7 @@ class Tables:
         try:
             if self.fractions:
                 weights = exact.all_weights(belief, self.style.exact_digits)
-                values = _fractions(Rationals(weights, np.array([weights.sum()], object)), rows, rest)
+                values = _fractions(exact.normalised(weights), rows, rest)
                 if all(map(self.style.fits, values)):
                     cells, remarks = list(map(fraction_text, values)), cells
         except TooLong:

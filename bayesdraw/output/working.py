@@ -54,36 +54,38 @@ class Board:
             raise InputError(
                 f"the urn has {counted(self._size, 'ball')}, too few for {draws} draws without replacement"
             )
-        given = query.given
-        if given and not self._chance(given):
+        evidence = self._chance(query.given)
+        if not evidence:
             raise InputError(f"'{_text(query.given)}' cannot happen, so nothing has a probability given it")
         trait = next((event for event in query.asked if isinstance(event, str)), None)
         if trait is None:
-            return self._probability([event for event in query.asked if isinstance(event, Event)], given)
-        return self._joint_table(trait, query.by) if query.by else self._bayes_table(trait, query)
+            return self._probability(
+                [event for event in query.asked if isinstance(event, Event)], query.given, evidence
+            )
+        return self._joint_table(trait, query.by) if query.by else self._bayes_table(trait, query, evidence)
 
-    def _probability(self, asked: list[Event], given: list[Event]) -> Answer:
+    def _probability(self, asked: list[Event], given: list[Event], evidence: Fraction) -> Answer:
         both = probability.together(asked, given)
-        joint, blocks = self._chance(both), list(self._working(both))
+        joint = self._chance(both)
+        blocks = list(self._working(both, joint))
         if not given:
             return Answer({"probability": joint}, blocks)
-        evidence = self._chance(given)
         division = f"({self._number(joint)}) / ({self._number(evidence)})"
         rule = f"P({_text(asked)} | {_text(given)}) = P({_text(both)}) / P({_text(given)})"
         blocks += [
-            *self._working(given),
+            *self._working(given, evidence),
             Paragraph([rule, f"  = {self._result(joint / evidence, division)}"]),
         ]
         return Answer({"probability": joint / evidence}, blocks)
 
-    def _working(self, events: list[Event]) -> Iterator[Block]:
-        name, value, balls = f"P({_text(events)})", self._chance(events), self._balls
+    def _working(self, events: list[Event], value: Fraction) -> Iterator[Block]:
+        name, balls = f"P({_text(events)})", self._balls
         if len(balls.weights) > 1:
             yield from self._averaged(name, events, value)
             return
         factors, so_far, rows = [], Fraction(1), []
         for draw, event in enumerate(events):
-            now = self._chance(events[: draw + 1])
+            now = self._chance(events[: draw + 1]) if draw + 1 < len(events) else value
             left = self._size - (0 if self._replacement else draw)
             count = now / so_far * left
             whole = balls.counted and count.denominator == 1 and not self._style.decimal
@@ -113,7 +115,7 @@ class Board:
             raise InputError(f"the table would be past the limit of {_MOST_CELLS:,} cells")
         return [[Event(value, trait.codes == code) for code, value in enumerate(trait.values)] for trait in traits]
 
-    def _bayes_table(self, trait: str, query: Query) -> Answer:
+    def _bayes_table(self, trait: str, query: Query, evidence: Fraction) -> Answer:
         given = query.given
         cases = {
             value.text: [value if isinstance(event, str) else event for event in query.asked]
@@ -130,7 +132,7 @@ class Board:
                 ("Total", total),
             )
             return Answer({"trait": trait, "probability": priors}, [table])
-        evidence, records = self._chance(given), []
+        records = []
         for name, events in cases.items():
             numerator = self._chance(probability.together(events, given))
             likelihood = numerator / priors[name] if priors[name] else None

@@ -29,7 +29,7 @@ def read_truth(written: str, hypotheses: Hypotheses, notes: list[str]) -> Urn | 
         if ball in pairs:
             raise InputError(f"'{clip(ball)}' is given twice")
         pairs[ball] = Node(ball, place, quoted=True), Node(amount, place, quoted=True)
-    return read_contents(Node(pairs, place), Scope({}, 1, lambda _: "the hidden urn"), notes).urn(0)
+    return read_contents(Node(pairs, place), Scope.of_one("the hidden urn"), notes).urn(0)
 
 
 def _ball(label: str, hypotheses: Hypotheses) -> str:

@@ -5,7 +5,6 @@ from __future__ import annotations
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
-from contextlib import suppress
 
 import numpy as np
 
@@ -151,8 +150,11 @@ class Observations:
 
     def count_in(self, tally: Counter[int], label: str, count: int) -> None:
         """A number that no hypothesis allows may be listed, so long as it never came up."""
-        with suppress(*[ImpossibleDraw] * (not count)):
+        try:
             tally[self.find(label)] += count
+        except ImpossibleDraw:
+            if count:
+                raise
 
     def add_singles(self, outcomes: list[int]) -> None:
         if self._tallies:

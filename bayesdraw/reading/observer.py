@@ -35,16 +35,17 @@ def read_seen_as(node: Node, notes: list[str]) -> tuple[SeenAs, InputError | Non
 
 def _chances(ball: str, node: Node, notes: list[str]) -> dict[str, Fraction]:
     node.pairs(f"what '{clip(ball)}' is seen as", "Write an outcome, or chances such as {blue: 0.8, green: 0.2}.")
-    urn = read_contents(node, Scope({}, 1, lambda _: f"how '{clip(ball)}' is seen"), notes).urn(0)
-    if urn.total > _MOST_RENAMED and any(isinstance(key, range) and len(key) > _MOST_RENAMED for key, _ in urn.balls):
+    urn = read_contents(node, Scope.of_one(f"how '{clip(ball)}' is seen"), notes).urn(0)
+    if any(isinstance(key, range) and len(key) > _MOST_RENAMED for key, _ in urn.balls):
         raise node.fault(f"`seen_as` is past the limit of {_MOST_RENAMED:,} outcomes for a ball")
     seen: dict[str, Fraction] = {}
+    total = urn.total
     for key, amount in urn.balls:
         for label in [key] if isinstance(key, str) else map(str, key):
-            seen[label] = seen.get(label, 0) + Fraction(amount, urn.total)
+            seen[label] = seen.get(label, 0) + Fraction(amount, total)
     return seen
 
 
 def _balls(key: Node) -> list[str]:
-    urn = read_contents(Node([key], key.place), Scope({}, 1, lambda _: "`seen_as`"), []).urn(0)
+    urn = read_contents(Node([key], key.place), Scope.of_one("`seen_as`"), []).urn(0)
     return list(map(str, urn.balls[0][0][: _MOST_RENAMED + 1]))

@@ -9,13 +9,13 @@ from itertools import chain
 
 import numpy as np
 
-from ..errors import InputError, Place, clip
+from ..errors import InputError, Place, clip, located
 from ..model import limits, whole
 from ..model.formula import Formula
 from ..model.functions import RowError
 from ..model.hypotheses import Hypotheses
 from ..model.labels import listing, loose
-from ..model.numbers import NUMBER, read_decimal
+from ..model.numbers import NUMBER, read_decimal, read_number
 from ..model.prior import Prior, check_some, check_weights
 from ..model.rationals import Rationals
 from . import text
@@ -31,7 +31,7 @@ def read_typed(written: str, hypotheses: Hypotheses, note: Callable[[str], None]
             if len(items) != len(hypotheses):
                 cause = f"there are {len(hypotheses):,} hypotheses, and this gives weights for {len(items):,}"
                 raise InputError(cause, "Give one for each, in the file's order.")
-            weights = check_some(check_weights(Rationals.of(*(Formula(item).value({}).at(0) for item in items))))
+            weights = check_some(check_weights(Rationals.of(*map(read_number, items))))
             if missed := missed_total(items, "prior"):
                 note(f"--prior: {missed}")
             return Prior(weights)
@@ -69,9 +69,8 @@ def read_file(path: str, hypotheses: Hypotheses, note: Callable[[str], None]) ->
         missing = np.flatnonzero(np.array(lines) == 0)
         names = listing([f"'{name}'" for name in hypotheses.names(missing[:8])], total=len(missing))
         raise InputError(f"there is no row for {names}", "Give every hypothesis one.", Place(source))
-    if not any(tops):
-        raise InputError("every prior is 0", "Give at least one a weight above 0.", Place(source))
-    prior = Prior(Rationals(whole.column(tops), whole.column(bottoms)), tens=np.array(tens))
+    with located(Place(source)):
+        prior = Prior(check_some(Rationals(whole.column(tops), whole.column(bottoms))), tens=np.array(tens))
     if len(zeros := np.flatnonzero(prior.weights.top == 0)) and min(tens) > -345:  # or else zeros are surely meant
         names = listing([f"'{name}'" for name in hypotheses.names(zeros[:3])], total=len(zeros))
         note(f"{source} rules out {names} with a weight of 0. (Without --final, a run writes 1e-400 as 0.)")

@@ -67,7 +67,7 @@ def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scena
         if seen_as:
             raise fields["seen_as"].fault("`seen_as` does not apply to balls with traits", "Give them another trait.")
     elif node:
-        scope = Scope({}, 1, lambda _: "the hidden urn")
+        scope = Scope.of_one("the hidden urn")
         written.append((node, read_contents(node, scope, notes), scope))
         hidden = written[-1][1].urn(0)
     check_spelling(written, fields.get("seen_as"), seen_as, notes)

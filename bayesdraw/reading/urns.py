@@ -37,6 +37,11 @@ class Scope(NamedTuple):
     size: int
     describe: Callable[[int], str]  # such as "hypothesis '3 red'"
 
+    @classmethod
+    def of_one(cls, what: str) -> Scope:
+        """For an urn that belongs to no family."""
+        return cls({}, 1, lambda _: what)
+
     @contextmanager
     def blamed(self, node: Node) -> Iterator[None]:
         """Errors inside are at this node's line, and name the member that they concern."""
