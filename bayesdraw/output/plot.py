@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import io
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
@@ -30,12 +31,21 @@ _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "Microsoft
 _CELLS = 2e7
 
 
+class _Figure(Figure):
+    """A notebook shows a plain Figure only once pyplot has been set up."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        save(self, "png", picture, warnings.warn)
+        return picture.getvalue()
+
+
 def _text(text: str, width: int = 32) -> str:
     return clip(printable(text), width).replace("$", r"\$")
 
 
 def _figure(title: str, rows: int, columns: int) -> tuple[Figure, np.ndarray]:
-    figure = Figure(figsize=(3.5 + 4.2 * columns, 1 + 3.6 * rows), layout="constrained")
+    figure = _Figure(figsize=(3.5 + 4.2 * columns, 1 + 3.6 * rows), layout="constrained")
     figure.suptitle(textwrap.fill(_text(title, 160), 80), fontsize=14)
     grid = figure.subplots(rows, columns, squeeze=False, width_ratios=[3, 2][:columns])
     for axes in grid.flat:

@@ -75,4 +75,5 @@ def test_figures():
     lines = bayesdraw.run("beads", observed="red,red").figure().axes[0].lines
     assert lines[0].get_ydata() == pytest.approx([0.5, 0.85, Fraction(289, 298)])
     result = bayesdraw.study("beads", draws=4)
+    assert result.figure()._repr_png_().startswith(b"\x89PNG")
     assert result.figure().axes[0].lines[0].get_ydata()[1:] == pytest.approx(result.curves["decided"])
