@@ -103,3 +103,14 @@ def test_styles_on_a_terminal(settings, styled):
 def test_charts(bd):
     assert re.search(r"leaders over the draws\n.*[⠁-⣿] 3 red\n", bd("run urn -n 200 --seed 1 --final").out)
     assert re.search(r"each value of n\n 0.0069 │ +[⠁-⣿]", bd("run recapture").out)
+
+
+def test_a_chart_names_its_lines_in_the_order_of_their_ends(bd):
+    chart = bd("run dice --observe 4,5").out.split("over the draws")[1]
+    assert re.findall(r"\d sides", chart) == ["6 sides", "8 sides", "4 sides"]
+
+
+def test_a_parameters_chart_peaks_at_its_most_probable_value(bd, write):
+    write("hypotheses: [{for: {k: 0..19}, urn: {a: k, b: 19 - k}}]")
+    top = bd("run s.yaml --observe a").out.split("each value of k\n")[1].splitlines()[0]
+    assert re.fullmatch(r" +0\.1 │ {50,}[⠁-⣿ ]+", top)  # 19/190, at the right end
