@@ -77,4 +77,18 @@ def test_every_bundled_scenario_is_clean_and_described(name, bd):
     assert loaded.title in bd(f"show {name}").out
     if loaded.hypotheses:
         assert "Most probable" in bd(f"run {name} --seed 1").out
-        assert 0 <= bd(f"study {name} --seed 1 --draws 30 --format json").json["wrong"] <= 1
+        result = bd(f"study {name} --seed 1 --draws 30 --format json").json
+        decided = sum(result["decided"].values())
+        assert [result["right"] + result["wrong"], 1 - result["undecided"]] == pytest.approx([decided] * 2, abs=1e-9)
+
+
+@pytest.mark.parametrize(
+    ("name", "wrong"),
+    [
+        ("beads", Fraction(9, 298)),  # a lead of two for the wrong colour: 3^2 to 17^2
+        ("bags", Fraction(1, 2) / 5**2),  # two black marbles from the mixed bag
+        ("trick-coin", Fraction(2, 3) / 2**6),  # six heads from a regular coin
+    ],
+)
+def test_how_often_a_decision_at_95_percent_is_wrong(name, wrong):
+    assert bayesdraw.study(name).wrong == pytest.approx(wrong)
