@@ -13,37 +13,38 @@ from plain import COMMAND
 
 
 @pytest.mark.parametrize(
-    "flags",
+    ("flags", "message"),
     [
-        "--seed -1",
-        "--draws 2.5",
-        "--draws 3 --observe red",
-        "--truth red=1 --data -",
-        "--observe red --data -",
-        "--data - --prior -",
-        "--column x",
-        "--data a.csv --data b.csv",
-        "--every 2 --final",
-        "--exact --decimal",
-        "--csv --format json",
-        "--truth nobody",
-        "--truth purple=2",
-        "--truth red=0.5,blue=0.5 --no-replacement",
-        "--prior 1,2",
-        "--prior 3-k",
-        "--until 95",
-        "--until nobody=0.9",
-        "--mass 0",
-        "--ask q>1",
-        "--ask k",
-        "--plot p.gif",
-        "--output o.xlsx",
-        "--data - --encoding klingon",
+        ("--seed -1", "'--seed': -1 is not a whole number"),
+        ("--draws 2.5", "2.5 is not a whole number"),
+        ("--draws 3 --observe red", "--draws simulates"),
+        ("--truth red=1 --data -", "--truth simulates"),
+        ("--observe red --data -", "--observe and --data cannot be used together"),
+        ("--data - --prior -", "cannot both read standard input"),
+        ("--column x", "--column and --encoding go with --data"),
+        ("--data a.csv --data b.csv", "--data can be given only once"),
+        ("--every 2 --final", "--every and --final cannot be used together"),
+        ("--exact --decimal", "--exact and --decimal cannot be used together"),
+        ("--csv --format json", "--csv and --format json cannot be used together"),
+        ("--truth nobody", "--truth: no hypothesis is named 'nobody'"),
+        ("--truth purple=2", "--truth: 'purple' is not an outcome"),
+        ("--truth red=0.5,blue=0.5 --no-replacement", "without replacement needs counts"),
+        ("--prior 1,2", "there are 7 hypotheses, and this gives weights for 2"),
+        ("--prior 3-k", "'4 red': a prior cannot be negative"),
+        ("--until 95", "For a percentage, write 95%"),
+        ("--until nobody=0.9", "--until: no hypothesis is named 'nobody'"),
+        ("--mass 0", "--mass: 0 is not a probability"),
+        ("--ask q>1", "no hypothesis has a parameter q"),
+        ("--ask k", "a number stands where a condition should"),
+        ("--plot p.gif", "a plot is a .png, .svg or .pdf file"),
+        ("--output o.xlsx", "no format goes with .xlsx"),
+        ("--data - --encoding klingon", "no encoding named 'klingon'"),
     ],
 )
-def test_wrong_calls(bd, flags):
+def test_wrong_calls(bd, flags, message):
     done = bd(f"run urn {flags}")
     assert (done.status, done.out, os.listdir()) == (2, "", [])
+    assert message in done.err
 
 
 def test_where_the_draws_come_from(bd):
@@ -60,6 +61,20 @@ def test_a_fresh_seed_is_reported_and_repeats_the_run(bd):
     first = bd("run urn -n 30 --csv")
     seed = re.search(r"the seed is (\d{1,6})\.", first.err)[1]
     assert bd(f"run urn -n 60 --csv --seed {seed}").out.startswith(first.out)
+
+
+def test_only_the_long_csv_notes_that_it_leaves_out_ask(bd):
+    assert "no column for --ask" in bd("run dice --observe 5 --ask n>6 --csv").err
+    assert "--ask" not in bd("run dice --observe 5 --ask n>6 --wide").err
+
+
+@pytest.mark.parametrize("flags", ["-n 20 --format json", "-n 20 --final", "--observe red --prior random --wide"])
+def test_a_fresh_seed_is_noted_and_a_given_one_is_not(bd, flags):
+    first = bd(f"run beads {flags}")
+    seed = re.search(r"the seed is (\d+)\.", first.err)[1]
+    again = bd(f"run beads {flags} --seed {seed}")
+    assert again.out == first.out
+    assert "seed" not in again.err
 
 
 def test_an_empty_urn_ends_the_run_and_is_no_evidence(bd, write):

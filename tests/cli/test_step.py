@@ -83,6 +83,57 @@ def test_a_slash_forces_a_command(bd, write):
     assert [row["outcome"] for row in rows] == ["draw", "undo"]
 
 
+@pytest.mark.parametrize(
+    ("flags", "typed", "draws"),
+    [("--truth blue=1", "draw 9", 2), ("--truth blue=1", "draw 9\n", 3), ("", "blue*4", 4)],
+)
+def test_until_cuts_simulated_draws_short_but_not_typed_ones(bd, flags, typed, draws):
+    screen = bd(f"step beads --until 0.95 {flags}", stdin=f"{typed}\n").words
+    assert '"mostly blue" reached 95%.' in screen
+    assert f"Summary after {draws} draws: {draws} blue" in screen
+
+
+def test_until_cuts_the_files_draws_short(bd):
+    screen = bd("step trick-coin --until trick=0.5", stdin="draw 2\n").words
+    assert '"trick" reached 50%. Summary after 1 draw:' in screen
+
+
+def test_undo_says_what_is_left(bd):
+    screen = bd("step beads", stdin="red,red\nblue=3\nundo\nreset\nundo\nundo\n").words
+    assert re.findall(r"Undone. That leaves (\d+) draws", screen) == ["2", "2", "0"]
+
+
+def test_reset_drops_the_earlier_draws(bd):
+    done = bd("step beads --csv --exact", stdin="red,red\nreset\nblue\nsave d.txt\n")
+    assert [(row["draw"], row["posterior"]) for row in done.rows] == [("1", "3/20"), ("1", "17/20")]
+    assert Path("d.txt").read_text() == "blue\n"
+
+
+@pytest.mark.parametrize(
+    ("typed", "advice"),
+    [("red=2,blue=1", "--data d.txt. "), ("draw 3", "--data d.txt --seed 4, for the same hidden urn.")],
+)
+def test_save_says_how_to_go_on(bd, typed, advice):
+    screen = bd("step beads --seed 4", stdin=f"{typed}\nsave d.txt\n").words
+    assert f"Saved 3 draws. To go on from there, pass {advice}" in screen
+
+
+def test_reveal_names_the_hidden_urn(bd):
+    screen = bd("step beads --truth", "mostly blue", stdin="reveal\n").words
+    assert 'The hidden urn held 15 red and 85 blue: the hypothesis "mostly blue".' in screen
+
+
+def test_more_than_20_steps_share_one_table(bd):
+    screen = bd("step beads --truth red=1", stdin="draw 20\ndraw 21\n").out
+    titles = re.findall("(?m)^(Draws? [0-9].*):", screen)
+    assert titles == [*(f"Draw {n}" for n in range(1, 21)), "Draws 21 to 41"]
+
+
+def test_a_handout_counts_the_real_draws_among_the_simulated(bd):
+    page = bd("step beads --seed 1 --format markdown", stdin="red,blue\ndraw 3\n").words
+    assert "Seed 1. Among them: 2 real draws." in page
+
+
 def test_quiz(bd):
     done = bd("step beads --quiz", stdin="red\n60%\nred\nlots\n0.9\nblue\n\nblue\n1/6\nblue\n0\nundo\n")
     assert done.out.index('How probable is "mostly red"') < done.out.index("Likelihood")
