@@ -60,6 +60,40 @@ def test_json_keys(bd):
     assert bd("run dice -n 0 --format json").json["steps"] == []
 
 
+@pytest.mark.parametrize(
+    ("flags", "seed", "truth"),
+    [
+        ("--truth red=3,blue=17", 7, "mostly blue"),
+        ("--truth red=1,blue=1", 7, None),
+        ("--observe red", None, None),
+        ("--observe red --prior random", 7, None),
+    ],
+)
+def test_json_names_the_seed_and_the_truth(bd, flags, seed, truth):
+    document = bd(f"run beads --seed 7 --format json {flags}").json
+    assert (document["seed"], document["truth"]) == (seed, truth)
+
+
+def test_json_gives_each_steps_evidence(bd):
+    line = "run dice --observe 4,5 --format json"
+    assert [step["evidence"] for step in bd(line).json["steps"]] == pytest.approx([13 / 72, 25 / 312])
+    assert [step["evidence"] for step in bd(f"{line} --exact").json["steps"]] == ["13/72", "25/312"]
+
+
+@pytest.mark.parametrize(
+    ("flags", "asked"), [("", {"0": 2 / 3, "1": 7 / 13, "2": 25 / 61}), ("--final", {"0": 2 / 3, "2": 25 / 61})]
+)
+def test_wide_csv_sums_each_group(bd, flags, asked):
+    rows = bd(f"run dice --observe 4,2 --wide --ask n>4 {flags}").rows
+    assert {row["draw"]: float(row["n>4"]) for row in rows} == pytest.approx(asked)
+
+
+def test_a_final_wide_row_keeps_a_groups_tiny_exponent(bd, write):
+    write("hypotheses: [{name: $k of 2, for: {k: 1..2}, urn: {a: k, b: 2 - k}}]")
+    row = bd("run s.yaml --observe a=2000 --wide --final --ask k=1").rows[-1]
+    assert re.fullmatch(r"8\.7098098162\d*e-603", row["k=1"])  # 2^-2000
+
+
 def test_only_final_keeps_a_tiny_exponent(bd):
     assert bd("run trick-coin --observe heads=2001 --csv").rows[0]["posterior"] == "0.0"
     assert re.fullmatch(
@@ -89,8 +123,17 @@ def test_latex(bd, write):
     assert r"a\textbar{}b & $\frac{1}{4}$" in page
     assert r"50\% \& up\_to" in page
     assert r"\$x\textasciicircum{}\$" in page
-    if shutil.which("pdflatex"):
-        assert subprocess.run(["pdflatex", "-halt-on-error", "page.tex"], capture_output=True).returncode == 0
+
+
+@pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdflatex, as in Debian's texlive-latex-base")
+@pytest.mark.parametrize("line", ["run s.yaml --observe =1+1", "study s.yaml --draws 3", "prob five-balls color"])
+def test_latex_compiles(bd, write, line):
+    write(ODD)
+    assert bd(f"{line} --output page.tex").status == 0
+    command = ["pdflatex", "-halt-on-error", "-interaction=nonstopmode", "page.tex"]
+    done = subprocess.run(command, capture_output=True, text=True, errors="replace", check=False)
+    assert done.returncode == 0, done.stdout
+    assert Path("page.pdf").read_bytes().startswith(b"%PDF")
 
 
 @pytest.mark.parametrize(
