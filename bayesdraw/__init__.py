@@ -6,23 +6,19 @@
 """
 
 from importlib import import_module
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING
 
 from .errors import BayesdrawError, CallError, ImpossibleDraw, InputError
 
-if TYPE_CHECKING:
-    from .api.functions import load, prob, run, study
-    from .api.results import Result, StudyResult, Trace
-    from .model.scenario import Scenario
-
 __all__ = [
+    "Answer",
     "BayesdrawError",
     "CallError",
     "ImpossibleDraw",
     "InputError",
-    "Result",
     "Scenario",
     "StudyResult",
+    "Summary",
     "Trace",
     "load",
     "prob",
@@ -30,14 +26,22 @@ __all__ = [
     "study",
 ]
 
+if TYPE_CHECKING:
+    from .api.functions import load, prob, run, study
+    from .api.trace import Trace
+    from .model.scenario import Scenario
+    from .render.records import Answer, StudyResult, Summary
 
-def __getattr__(name: str) -> Any:
-    """numpy and the rest are imported on first use."""
-    if name == "__version__":
-        return import_module("importlib.metadata").version("bayesdraw")
-    if name in __all__:
-        return getattr(import_module(".api.functions", __name__), name)
-    raise AttributeError(f"module 'bayesdraw' has no attribute {name!r}")
+    __version__: str
+else:  # hidden from type checkers, which would otherwise accept any misspelt name
+
+    def __getattr__(name: str) -> object:
+        """numpy and the rest are imported on first use."""
+        if name == "__version__":
+            return import_module("importlib.metadata").version("bayesdraw")
+        if name in __all__:
+            return getattr(import_module(".render.records" if name == "Summary" else ".api.functions", __name__), name)
+        raise AttributeError(f"module 'bayesdraw' has no attribute {name!r}")
 
 
 def __dir__() -> list[str]:

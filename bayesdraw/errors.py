@@ -1,7 +1,5 @@
 """The errors that users see. Each carries its cause, and where it can, its place and what to write instead."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import NamedTuple

@@ -12,7 +12,7 @@ from typing import NamedTuple
 import numpy as np
 from hypothesis import strategies as st
 
-from bayesdraw.reading.scenario import read_scenario
+from bayesdraw.reading.scenario.document import read_scenario
 
 ROOT = Path(__file__).parent.parent
 COMMAND = [sys.executable, "-m", "bayesdraw"]

@@ -6,7 +6,7 @@ import pytest
 from plain import scenario
 
 import bayesdraw
-from bayesdraw.reading.bundled import paths
+from bayesdraw.reading.scenario.bundled import paths
 
 
 @pytest.mark.parametrize(

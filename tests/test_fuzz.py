@@ -6,7 +6,7 @@ from pathlib import Path
 from hypothesis import example, given
 from hypothesis import strategies as st
 
-from bayesdraw.reading.bundled import paths
+from bayesdraw.reading.scenario.bundled import paths
 
 NUMBERS = "0 1 2 7 -1 0.5 1/3 20% 1e12 1e15 1e18 1e-400 1e400 9223372036854775807 010 1,000 ٣ ²".split()
 SIGNS = [*"+-*/^()=<>,;:{}[]#&!|$%'\"\t\n\\", "**", "..", " ", ": ", "- ", " step ", "\r", "\ufeff", "\x1b", "\u2028"]

@@ -25,7 +25,9 @@ def test_examples(bd, write, page):
             write(content, name)
             assert kind != "yaml" or bd("check", name)[::2] == (0, "")
         for command, shown in re.findall(r"(?m)^\$ (.*)\n((?:[^$].*\n|\n)*)", text) if kind == "console" else ():
-            done = subprocess.run(command, shell=True, capture_output=True, encoding="utf-8", env=environment)
+            done = subprocess.run(
+                command, shell=True, capture_output=True, encoding="utf-8", env=environment, check=False
+            )
             assert done.returncode == 0, done.stderr
             assert re.match("(?s)" + ".*".join(map(re.escape, re.split(r"\.\.\.\n?", shown))), done.stdout), done.stdout
     session = "\n".join(text for kind, text in BLOCKS[page] if kind == "pycon")

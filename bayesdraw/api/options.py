@@ -1,49 +1,59 @@
-"""What a call asks for, checked against the scenario."""
+"""From the options of a call to a request. The commands and the Python functions both come through here."""
 
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from fractions import Fraction
+from typing import TYPE_CHECKING, Any, NamedTuple
 
-import numpy as np
-
-from ..engine.bayes import Belief
-from ..engine.run import Setting
-from ..engine.stopping import Rule
-from ..engine.summary import Group
-from ..errors import CallError, InputError, option
-from ..model.formula import Formula
-from ..model.hidden import Hidden
+from ..bayes import Belief
+from ..engine.request import ALL, Group, Request, Target
+from ..engine.run import with_hidden_urn
+from ..errors import CallError, option
+from ..labels import counted
+from ..model.draws import Batch, total_of
 from ..model.hypotheses import Hypotheses
+from ..model.outcomes import Outcomes
 from ..model.prior import Prior
-from ..model.rationals import Rationals
 from ..model.scenario import Scenario
-from ..model.urn import Urn
-from ..reading import arguments
+from ..reading.arguments import (
+    Note,
+    read_members,
+    read_observed,
+    read_prior_argument,
+    read_probability,
+    read_targets,
+    read_truth,
+)
+from ..reading.values import is_frame
 
-Note = Callable[[str], None]
+if TYPE_CHECKING:
+    from ..engine.study import Study
+
+DEFAULT_DRAWS, DEFAULT_CAP = 10, 10_000
+CHART_DETAIL, PLOT_DETAIL = 16, 100  # how many early draws a history keeps one by one
 
 
 class Options(NamedTuple):
-    """Each is the flag of the same name, as typed."""
+    """Each is the flag of the same name. Those of type Any hold the flag's text or a Python value."""
 
     draws: int | None = None
     seed: int | None = None
-    truth: str | None = None
-    observe: Sequence[str | Mapping[str, str]] | None = None
-    listed: bool = False  # whether `observe` is a Python list, in which 12 is one draw
-    data: str | None = None
+    truth: Any = None
+    observe: Any = None
+    typed: bool = True  # whether `observe` is text as it would be typed
+    data: Any = None
     column: str | None = None
     encoding: str | None = None
     replacement: bool | None = None
-    prior: str | None = None
-    until: Sequence[str] = ()
+    prior: Any = None
+    until: Any = ()
     every: int | None = None
     final: bool = False
     ask: Sequence[str] = ()
-    mass: str = "0.95"
+    mass: Any = "0.95"
     trials: int | None = None
 
     @property
@@ -52,9 +62,19 @@ class Options(NamedTuple):
         return self.draws is not None or self.truth is not None
 
     @property
-    def given(self) -> bool:
-        """Whether the call brings real draws."""
+    def has_draws(self) -> bool:
         return self.observe is not None or self.data is not None
+
+    def check(self) -> None:
+        if self.simulates and self.has_draws:
+            flag = "--truth" if self.draws is None else "--draws"
+            raise CallError(f"{flag} simulates, so it cannot be used with the real draws of --observe or --data")
+        exclusive(observe=self.observe, data=self.data)
+        exclusive(every=self.every, final=self.final)
+        if self.data is None and (self.column, self.encoding) != (None, None):
+            raise CallError("--column and --encoding go with --data")
+        if all(isinstance(value, str) and value == "-" for value in (self.data, self.prior)):
+            raise CallError("--data and --prior cannot both read standard input")
 
 
 def exclusive(**flags: object) -> None:
@@ -64,99 +84,101 @@ def exclusive(**flags: object) -> None:
         raise CallError(f"{used[0]} and {used[1]} cannot be used together")
 
 
-def replacement_for(scenario: Scenario, options: Options, hidden_too: bool) -> bool:
-    replacement = scenario.replacement if options.replacement is None else options.replacement
-    if not replacement and (obstacle := scenario.uncounted or (scenario.uncounted_hidden if hidden_too else None)):
-        raise obstacle
-    return replacement
-
-
-class Plan:
-    """A scenario under a call's options."""
-
-    def __init__(self, scenario: Scenario, options: Options, note: Note, simulating: bool) -> None:
-        if options.simulates and options.given:
-            flag = "--truth" if options.draws is None else "--draws"
-            raise CallError(f"{flag} simulates, so it cannot be used with the real draws of --observe or --data")
-        exclusive(observe=options.observe, data=options.data)
-        if options.data is None and (options.column, options.encoding) != (None, None):
-            raise CallError("--column and --encoding go with --data")
-        if options.data == "-" == options.prior:
-            raise CallError("--data and --prior cannot both read standard input")
-        self.scenario, self.options, self.note = scenario, options, note
-        replacement = replacement_for(scenario, options, simulating and options.truth is None)
-        self.as_filed = replace(scenario.with_hypotheses(), replacement=replacement)
-        seed = scenario.seed if options.seed is None else options.seed
-        self.seed = int.from_bytes(os.urandom(8), "big") % 900_000 + 100_000 if seed is None else seed
-        self.hypotheses = (
-            self.as_filed if options.prior is None else replace(self.as_filed, prior=self._prior(options.prior))
-        )
-
-    def _prior(self, written: str) -> Prior:
-        if written == "uniform":
-            return Prior(Rationals.of(1))
-        if written == "random":
-            from ..engine.sampling import random_prior
-
-            return random_prior(len(self.as_filed), self.seed)
-        from ..reading import priors
-
-        is_file = os.path.exists(written) and not os.path.isdir(written)
-        if written == "-" or is_file or written.lower().endswith((".csv", ".tsv", ".txt")):
-            return priors.read_file(written, self.as_filed, self.note)
-        with option("--prior"):
-            return priors.read_typed(written, self.as_filed, self.note)
-
-    def named_hidden(self) -> Hidden | None:
-        """The hidden urn that the call or the file names, if either does."""
-        if self.options.truth is None:
-            return self._hidden(self.scenario.hidden) if isinstance(self.scenario.hidden, Urn | int) else None
-        notes: list[str] = []
+def make_request(scenario: Scenario, options: Options, note: Note, simulating: bool) -> Request:
+    """It has a seed, and the hidden urn if the call or the file names one."""
+    options.check()
+    scenario = scenario.with_replacement(options.replacement, uses_urn=simulating and options.truth is None)
+    hypotheses = scenario.require_hypotheses()
+    seed = first_given(options.seed, scenario.seed, 100_000 + int.from_bytes(os.urandom(8), "big") % 900_000)
+    if options.prior is not None:
+        hypotheses = replace(hypotheses, prior=_prior(options.prior, hypotheses, seed, note))
+    with option("--until"):
+        until = tuple(Target(*target) for target in read_targets(options.until, hypotheses))
+    with option("--mass"):
+        mass = read_probability(options.mass)
+    with option("--ask"):
+        ask = tuple(Group(condition, read_members(condition, hypotheses)) for condition in options.ask)
+    every = ALL if options.final else options.every or 1
+    random_prior = isinstance(options.prior, str) and options.prior == "random"
+    request = Request(scenario, Belief.of(hypotheses), seed, random_prior, every, until, ask, mass)
+    if options.truth is not None:
         with option("--truth"):
-            hidden = self._hidden(arguments.read_truth(self.options.truth, self.as_filed, notes))
-            if not (self.as_filed.replacement or hidden.urn.counted):
-                raise InputError("drawing without replacement needs counts", "Give whole numbers of balls.")
-        for note in notes:
-            self.note(note)
-        return hidden
-
-    def _hidden(self, hidden: Urn | int) -> Hidden:
-        urns = self.as_filed.urns
-        return (
-            Hidden.of(hidden, urns) if isinstance(hidden, Urn) else Hidden.of(self.as_filed.urn(hidden), urns, hidden)
-        )
-
-    def hidden(self) -> Hidden:
-        """The named one, or else one picked by the file's prior, whatever --prior says."""
-        from ..engine.sampling import pick_truth
-
-        return self.named_hidden() or self._hidden(pick_truth(self.as_filed, self.seed))
-
-    def setting(self, hidden: Hidden | None) -> Setting:
-        options, hypotheses = self.options, self.hypotheses
-        with option("--until"):
-            targets = [arguments.read_target(written, hypotheses) for written in options.until]
-        with option("--mass"):
-            mass = arguments.read_probability(options.mass)
-        with option("--ask"):
-            groups = tuple(Group(written, _members(written, hypotheses)) for written in options.ask)
-        return Setting(
-            title=self.scenario.title,
-            description=self.scenario.description,
-            first=Belief.at_first(hypotheses),
-            hidden=hidden,
-            seed=self.seed if hidden or options.prior == "random" else None,
-            rule=Rule(hypotheses, targets) if targets else None,
-            mass=mass,
-            groups=groups,
-        )
+            return request.hiding(read_truth(options.truth, hypotheses, note))
+    named = scenario.urn if scenario.truth is None else scenario.truth
+    return request if named is None else request.hiding(named)
 
 
-def _members(written: str, hypotheses: Hypotheses) -> np.ndarray:
-    """Those that meet a condition, or the one of this name."""
-    try:
-        return hypotheses.meeting(Formula(written))
-    except InputError:
-        if (row := hypotheses.match(written)) is None:
-            raise
-        return np.arange(len(hypotheses)) == row
+def first_given(*values: int | None) -> int:
+    return next(value for value in values if value is not None)
+
+
+def _prior(prior: Any, hypotheses: Hypotheses, seed: int, note: Note) -> Prior:
+    word = prior if isinstance(prior, str) else ""
+    if word in ("uniform", "random"):
+        return Prior(len(hypotheses)) if word == "uniform" else Prior.random(len(hypotheses), seed)
+    is_file = word == "-" or word.lower().endswith((".csv", ".tsv", ".txt"))
+    if (
+        is_file
+        or isinstance(prior, os.PathLike)
+        or is_frame(prior)
+        or (os.path.exists(word) and not os.path.isdir(word))
+    ):
+        from ..reading.data.priors import read_prior_file
+
+        return read_prior_file(prior, hypotheses, note)
+    with option("--prior"):
+        return read_prior_argument(prior, hypotheses, note)
+
+
+class Source(NamedTuple):
+    """Draws, and what to call with the number that were used once they have ended."""
+
+    batches: Iterable[Batch]
+    report: Callable[[int], None] = lambda draws: None
+
+
+def real_draws(options: Options, outcomes: Outcomes, note: Note) -> Source:
+    if options.data is None:
+        return Source(read_observed(options.observe, outcomes, options.typed))
+    from ..reading.data.datafile import DataFile
+
+    data = DataFile(options.data, outcomes, options.column, options.encoding)
+    return Source(data, lambda draws: note(data.note(draws)))
+
+
+def set_aside(scenario: Scenario, note: Note) -> None:
+    if scenario.observed:
+        draws = counted(total_of(scenario.observed).total, "observed draw")
+        note(f"this is a simulation, so it sets aside the file's {draws}.")
+
+
+def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Request, Source]:
+    simulating = options.simulates or not (options.has_draws or scenario.observed is not None)
+    request = make_request(scenario, options, note, simulating)
+    if not simulating:
+        outcomes = request.hypotheses.outcomes
+        source = real_draws(options, outcomes, note) if options.has_draws else Source(scenario.observed or ())
+        return request.without_urn(), source
+    set_aside(scenario, note)
+    draws = first_given(options.draws, DEFAULT_CAP if request.until else scenario.draws, DEFAULT_DRAWS)
+    request = replace(with_hidden_urn(request), draws=draws)
+    return request, Source(request.simulate(draws))
+
+
+def carry_out_study(scenario: Scenario, options: Options, note: Note, show: Callable[[float], None]) -> Study:
+    """`show` is told the share of the work that is done."""
+    from ..engine.study import compute_study, simulate_study
+
+    request = make_request(scenario, options, note, simulating=True)
+    if options.final and request.until:
+        raise CallError("--final has no early stop, so it cannot be used with --until")
+    set_aside(scenario, note)
+    if scenario.draws is not None and options.draws is None:
+        note(f"the file's `draws` is for `run`. Without --draws, a study's cap is {DEFAULT_CAP:,}.")
+    until = () if options.final else request.until or (Target(None, Fraction(95, 100)),)
+    request = replace(request, until=until, draws=first_given(options.draws, DEFAULT_CAP))
+    if not options.trials:
+        if study := compute_study(request, show):
+            return study
+        note("there are too many possible counts to compute, so this is simulated. See --trials.")
+    return simulate_study(request, options.trials, show)

@@ -1,6 +1,4 @@
-"""The `bayesdraw` command. Nothing heavy is imported until a command runs, so --help needs no numpy."""
-
-from __future__ import annotations
+"""The `bayesdraw` command."""
 
 import gc
 import os
@@ -12,8 +10,8 @@ from typing import Any
 import click
 
 from ..errors import BayesdrawError, CallError
-from . import prob, run, scenarios, step, study
-from .shared import say
+from .commands import check, list_, prob, run, show, step, study
+from .stderr import say
 
 
 @contextmanager
@@ -57,7 +55,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[run.run, step.step, prob.prob, study.study, scenarios.list_, scenarios.show, scenarios.check],
+    commands=[run, step, prob, study, list_, show, check],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="bayesdraw", prog_name="bayesdraw", message="%(prog)s %(version)s")

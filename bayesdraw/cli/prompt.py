@@ -1,22 +1,34 @@
 """The conversation of `step`."""
 
-from __future__ import annotations
-
 import os
+import shlex
 import sys
-from collections.abc import Callable, Sequence
-from contextlib import nullcontext, suppress
-from typing import TextIO
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from typing import TextIO, cast
 
-from ..api.stepping import Session
-from ..api.writing import CHART_DETAIL, PLOT_DETAIL, plotting, protect, run_figure
-from ..errors import BayesdrawError, InputError
-from ..model.labels import suggestion
-from ..model.numbers import read_count, read_number
-from ..output.blocks import Block, Paragraph, Table
-from ..output.progress import Progress
-from ..output.terminal import Terminal
-from .shared import note, say
+from ..api.options import CHART_DETAIL, PLOT_DETAIL, Source
+from ..api.session import Session
+from ..bayes import Steps
+from ..engine.comparing import leaders
+from ..engine.stopping import target_reached
+from ..errors import BayesdrawError, InputError, Place
+from ..labels import counted, suggestion
+from ..numbers.numerals import read_count, read_number
+from ..reading.data.datafile import holds_only_draws
+from ..reading.observations import Observations
+from ..render.csv import saved_draws
+from ..render.files import destination, write_chunks
+from ..render.terminal import Terminal
+from ..report.blocks import Block, Paragraph, Table
+from ..report.curves import charts
+from ..report.quiz import Guess, quiz_report
+from ..report.run_report import reveal, summary
+from ..report.style import Style
+from ..report.tables import Tables, step_title
+from ..report.words import manner, masthead, target_words
+from .output import plotting, protect
+from .stderr import Progress, say
 
 COMMANDS = {
     "draw N": "as N presses of Enter",
@@ -33,33 +45,42 @@ _NAMES = [usage.split()[0] for usage in COMMANDS]
 
 
 class Prompt:
-    def __init__(self, session: Session, screen: TextIO, inputs: Sequence[str], quiz: bool) -> None:
-        self._session, self._terminal, self._inputs = session, Terminal(screen), inputs
-        self._screen, self._outcomes = screen, session.setting.hypotheses.urns.outcomes
+    def __init__(self, session: Session, style: Style, screen: TextIO, inputs: Sequence[str], quiz: bool) -> None:
+        self._session, self._screen, self._inputs, self._quiz = session, screen, inputs, quiz
+        self._terminal, self._tables = Terminal(screen), Tables(session.request.hypotheses, style)
+        self._outcomes = session.request.hypotheses.outcomes
         self._typing, self._over = sys.stdin.isatty(), False
-        if quiz:
-            session.examiner = self._estimate
+        self._guesses: list[Guess] = []
+        self._earlier: list[tuple[bool, int]] = []  # before each entry: whether fractions showed, and the guesses
         if hasattr(sys.stdin, "reconfigure"):
             with suppress(OSError):  # --prior - or --data - has begun to read it
                 sys.stdin.reconfigure(encoding=None if self._typing else "utf-8", errors="replace")
         if self._typing:
             self._edit_lines()
 
-    def converse(self, given: bool) -> None:
-        opening = [*self._session.opening(), *(self._session.given() if given else [])]
-        self._terminal.show([*opening, *[Paragraph([self._advice()])] * self._typing])
+    def converse(self, given: Source | None) -> None:
+        session, request = self._session, self._session.request
+        line = f"Draws {manner(request.hypotheses.urns)}: real if typed, simulated if from the hidden urn."
+        blocks = masthead(request.scenario.title, request.scenario.description, f"{line} Seed {request.seed}.")
+        blocks.append(self._tables.prior(request.prior))
+        if given:
+            blocks += self._entered(session.observe(given.batches), "real", quiz=False)
+            given.report(session.belief.seen.total)
+        self._terminal.show([*blocks, self._advice()] if self._typing else blocks)
         while not self._over:
-            kind = "the file's next draw" if self._session.scripted else "draw"
-            if (line := self._read(f"[Enter: {kind} | an outcome | undo | help | quit] ")) is not None:
+            kind = "the file's next draw" if session.scripted else "draw"
+            if (typed := self._read(f"[Enter: {kind} | an outcome | undo | help | quit] ")) is not None:
                 try:
-                    self._terminal.show(self._obey(line))
+                    self._terminal.show(list(self._obey(typed)))
                 except BayesdrawError as error:
                     say(str(error))
-        self._terminal.show(self._session.closing())
+        self._terminal.show([*self._summary(), *quiz_report(self._guesses), *reveal(session.so_far())])
 
-    def _advice(self) -> str:
+    def _advice(self) -> Block:
         action = "play the file's next observed draw" if self._session.scripted else "draw from the hidden urn"
-        return f"Press Enter to {action}, or type what was really drawn. The outcomes are {self._outcomes}."
+        return Paragraph(
+            [f"Press Enter to {action}, or type what was really drawn. The outcomes are {self._outcomes}."]
+        )
 
     def _read(self, prompt: str) -> str | None:
         """None at the end of input."""
@@ -73,49 +94,83 @@ class Prompt:
             sys.stderr.flush()
             return input().strip()
         except (EOFError, KeyboardInterrupt) as end:
-            self._screen.write("\n" * self._typing)
+            self._screen.write("\n" if self._typing else "")
             self._screen.flush()
             self._over = True
             if isinstance(end, KeyboardInterrupt):
                 raise
             return None
 
-    def _obey(self, line: str) -> list[Block]:
-        session = self._session
-        if not line:
-            return session.draw(1)
+    def _obey(self, line: str) -> Iterable[Block]:
         if self._outcomes.match(line) is not None:
-            return session.observe(line)
-        word, _, rest = line.removeprefix("/").replace("\t", " ").partition(" ")
+            return self._observe(line)
+        word, _, rest = (line or "draw").removeprefix("/").replace("\t", " ").partition(" ")
         name, rest = {"exit": "quit", "q": "quit", "?": "help"}.get(word.lower(), word.lower()), rest.strip()
-        bare: dict[str, Callable[[], list[Block]]] = {
-            "draw": lambda: session.draw(1),
-            "undo": session.undo,
-            "reset": session.reset,
-            "summary": session.summary,
-            "plot": lambda: session.chart(CHART_DETAIL),
-            "reveal": session.reveal,
-            "save": lambda: self._save(""),
-            "help": self._help,
-            "quit": self._quit,
-        }
-        taking = {"draw": self._draw, "plot": self._plot, "save": self._save}
-        if name in (taking if rest else bare):
-            return taking[name](rest) if rest else bare[name]()
-        if name in bare:
+        if name in ("draw", "plot", "save"):
+            return {"draw": self._draw, "plot": self._plot, "save": self._save}[name](rest)
+        if name in _NAMES and rest:
             raise InputError(f"{name} takes nothing after it")
+        if name in _NAMES:
+            return cast(Iterable[Block], getattr(self, f"_{name}")())
         try:
-            return session.observe(line)
+            return self._observe(line)
         except InputError as error:
             if self._outcomes.match(word) is None and not error.hint.startswith("Did you"):
                 error.hint = suggestion(word, _NAMES) or f"{error.hint} Type help for the commands.".lstrip()
             raise
 
-    def _draw(self, written: str) -> list[Block]:
-        if not (count := read_count(written)):
+    def _observe(self, text: str) -> list[Block]:
+        found = Observations(self._outcomes, self._session.belief.seen.total)
+        found.add(text, pairs_run_on=False)
+        if not (batches := found.take()):
+            raise InputError("there are no draws in that")
+        return self._entered(self._session.observe(batches), "real", self._quiz)
+
+    def _entered(self, entry: list[Steps], kind: str, quiz: bool) -> list[Block]:
+        """The tables of an entry. In a quiz, each waits for an estimate."""
+        self._earlier.append((self._tables.fractions, len(self._guesses)))
+        blocks: list[Block] = []
+        for steps in entry:
+            for step, table in enumerate(self._tables.of(steps)):
+                if quiz:
+                    self._terminal.show(blocks)
+                    self._ask(steps[step : step + 1])
+                    blocks = []
+                blocks.append(table._replace(title=f"{table.title} ({kind})"))
+        belief = self._session.belief
+        if target := target_reached(belief, self._session.request.until):
+            blocks.append(Paragraph([f"{target_words(belief.hypotheses, target, 'reached')}."]))
+        return blocks
+
+    def _draw(self, written: str) -> Iterator[Block]:
+        if not (count := read_count(written or "1")):
             raise InputError("draw takes a number above 0")
-        with nullcontext() if self._session.examiner else Progress():
-            return self._session.draw(count)
+        scripted, balls = self._session.scripted, self._session.balls_left
+        with Progress():
+            entry = self._session.draw(count)
+        yield from self._entered(entry, "real" if scripted else "simulated", self._quiz)
+        if count > scripted > 0:
+            yield Paragraph(["That was the last of the file's draws."])
+        elif count > balls and not self._session.balls_left:
+            yield Paragraph(["The hidden urn is empty; that is not used as evidence."])
+
+    def _undo(self) -> Iterator[Block]:
+        self._session.undo()
+        self._tables.fractions, guesses = self._earlier.pop()
+        del self._guesses[guesses:]
+        yield Paragraph([f"Undone. That leaves {counted(self._session.belief.seen.total, 'draw')}."])
+
+    def _reset(self) -> Iterator[Block]:
+        self._session.reset()
+        self._earlier.append((self._tables.fractions, len(self._guesses)))
+        self._tables.fractions = self._earlier[0][0]
+        yield self._tables.prior(self._session.belief)
+
+    def _summary(self) -> Iterator[Block]:
+        return summary(self._session.result(), self._tables)
+
+    def _reveal(self) -> Iterator[Block]:
+        return reveal(self._session.request)
 
     def _path(self, written: str) -> str:
         path = os.path.expanduser(written.strip("\"'"))
@@ -124,13 +179,25 @@ class Prompt:
         protect(path, self._inputs)
         return path
 
-    def _save(self, written: str) -> list[Block]:
-        return self._session.save(self._path(written))
+    def _save(self, written: str) -> Iterator[Block]:
+        path, session = self._path(written), self._session
+        if os.path.isfile(path) and not holds_only_draws(path, self._outcomes):
+            cause = "this file holds more than saved draws, which would be lost"
+            raise InputError(cause, "Pick another name.", Place(path))
+        with destination(path) as file:
+            write_chunks(saved_draws(session.batches(), self._outcomes), file)
+        how = f"pass --data {shlex.quote(path)}"
+        if session.simulated and session.request.hidden_urn.fixed:
+            how += f" --seed {session.request.seed}, for the same hidden urn"
+        elif session.simulated:
+            how += ". They then count as real, and so must the next"
+        yield Paragraph([f"Saved {counted(session.belief.seen.total, 'draw')}. To go on from there, {how}."])
 
     def _plot(self, written: str) -> list[Block]:
-        with plotting(lambda: run_figure(run), self._path(written), note):
-            run = self._session.so_far(PLOT_DETAIL)
-            run.setting = run.setting._replace(hidden=None)  # a marked truth would give the urn away
+        if not written:
+            return list(charts(self._session.result(CHART_DETAIL))) or [Paragraph(["There are no draws to chart yet."])]
+        with plotting(self._path(written)) as plot:
+            plot(self._session.result(PLOT_DETAIL, secret=True))  # a marked truth would give the urn away
         return [Paragraph([f"Saved the plot to {written}."])]
 
     def _help(self) -> list[Block]:
@@ -142,23 +209,28 @@ class Prompt:
             *COMMANDS.items(),
         ]
         caption = "Where an outcome has a command's name, /undo is the command."
-        return [Table("", ("Type", "For"), rows, caption=caption, texts=[1]), Paragraph([self._advice()])]
+        return [Table("", ("Type", "For"), rows, caption=caption, texts=[1]), self._advice()]
 
     def _quit(self) -> list[Block]:
         self._over = True
         return []
 
-    def _estimate(self, due: list[Block], title: str, name: str) -> float | None:
-        question = f'{title}. How probable is "{name}" now?'
-        self._terminal.show([*due, *[Paragraph([question])] * (not self._over)])
+    def _ask(self, steps: Steps) -> None:
+        """Of two hypotheses always about the first, so that the estimates tell one story. Of more, about the leader."""
+        before, tied = steps.before, leaders(steps.before)
+        row = 0 if len(before.hypotheses) == 2 else int(tied[len(tied) // 2])
+        title, name = step_title(steps, 0), before.hypotheses.name(row)
+        if not self._over:
+            self._terminal.show([Paragraph([f'{title}. How probable is "{name}" now?'])])
         while not self._over and (line := self._read("[like 83%, 0.83 or 5/6 | Enter: skip] ")):
             with suppress(InputError):
-                if 0 <= (value := read_number(line)) <= 1:
-                    return float(value)
+                if 0 <= (estimate := read_number(line)) <= 1:
+                    prior, posterior = before.posterior.value[row], steps.after.posterior.value[row]
+                    self._guesses.append(Guess(title, name, prior, float(estimate), posterior))
+                    return
             self._over = line.lower().removeprefix("/") == "quit"
             if not self._over:
                 say("Give a probability from 0 to 1, like 83%, 0.83 or 5/6, or press Enter to skip.")
-        return None
 
     def _edit_lines(self) -> None:
         with suppress(ImportError):

@@ -1,1 +1,1 @@
-"""Sampling, Bayes' rule, stopping, summaries, studies and queries. Nothing here reads or writes."""
+"""Runs, studies and probabilities: a request in, a result out. Nothing here reads, writes or knows a flag."""

@@ -1,115 +1,51 @@
-"""The same belief in whole numbers: for what is shown as fractions, and for near ties.
+"""Beliefs and tables in fractions. Each function raises TooLong sooner than use more digits than it is allowed."""
 
-Each function takes the number of digits that it may use, and raises TooLong rather than pass it.
-"""
-
-from __future__ import annotations
-
-import math
 from collections.abc import Iterator
-from fractions import Fraction
-from typing import NamedTuple
+from dataclasses import replace
 
 import numpy as np
 
-from ..model import whole
-from ..model.draws import NOTHING, Tally
-from ..model.hypotheses import Hypotheses
-from ..model.rationals import Rationals
-from .bayes import Belief, Steps
-from .likelihood import parts, share
-
-_comb = np.frompyfunc(math.comb, 2, 1)
-_SLACK = 3  # how many times longer a value may be before it is put in lowest terms
+from ..bayes import BayesTable, Belief, Steps
+from ..model.draws import NOTHING
+from ..numbers import integers
+from ..numbers.rationals import Rationals
 
 
-def likelihood(hypotheses: Hypotheses, seen: Tally, tally: Tally, rows: np.ndarray, digits: float) -> Rationals:
-    """Of the tally, for hypotheses that allow it. With replacement in one order, without it in any."""
-    total = hypotheses.urns.total[rows]
-    top, bottom, length = np.ones(len(rows), object), np.ones(len(rows), object), 0.0
-
-    def afford(more: float) -> None:
-        nonlocal length
-        length += more
-        whole.check_length(length / _SLACK, digits)
-        whole.check_room(len(rows) * length / whole.BITS_PER_DIGIT)
-
-    if not hypotheses.replacement:
-        left = total - seen.total
-        afford(int(np.minimum(tally.total, left - tally.total).max()) * whole.bits(left) / 2)
-        bottom = _comb(left.astype(object), tally.total)
-    for part in parts(hypotheses, seen, tally.as_step()):
-        for amount, count, removed in zip(part.amounts, part.counts[0].tolist(), part.removed.tolist(), strict=True):
-            if hypotheses.replacement:
-                chance = Rationals(amount[rows], total).reduced()
-                afford(count * math.log2(chance.bottom.max()))
-                top, bottom = top * chance.top.astype(object) ** count, bottom * chance.bottom.astype(object) ** count
-            else:
-                amount, _ = share(amount[rows], total, removed, seen.total)
-                top = top * _comb(amount.astype(object), count) ** part.repeats
-    return Rationals(top, bottom)
-
-
-def weights(hypotheses: Hypotheses, seen: Tally, rows: np.ndarray, digits: float) -> np.ndarray:
+def exact_weights(belief: Belief, rows: np.ndarray, digits: float) -> np.ndarray:
     """Whole numbers in proportion to the posteriors of these rows, which must all be possible."""
-    numerator = hypotheses.prior.exact(rows, digits) * likelihood(hypotheses, NOTHING, seen, rows, digits)
-    return numerator.over_one_bottom(digits * _SLACK)[0]
+    return _numerator(belief, rows, digits).over_one_bottom(digits * integers.SLACK)[0]
 
 
-def all_weights(belief: Belief, digits: float) -> np.ndarray:
-    rows, result = np.flatnonzero(belief.possible), np.zeros(len(belief.hypotheses), object)
-    result[rows] = weights(belief.hypotheses, belief.seen, rows, digits)
-    return _lowest(result, digits)
+def _numerator(belief: Belief, rows: np.ndarray, digits: float) -> Rationals:
+    prior = belief.hypotheses.prior.exact(rows, digits)
+    return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits)
 
 
-def _lowest(weights: np.ndarray, digits: float) -> np.ndarray:
-    weights = weights // math.gcd(*weights.tolist())
-    whole.check_length(weights.sum().bit_length(), digits)
-    return weights
+def exact_belief(belief: Belief, digits: float) -> Belief:
+    """The same belief, with the fractions of its posterior."""
+    rows = np.flatnonzero(belief.posterior.possible)
+    posterior = _numerator(belief, rows, digits).shares(digits).scattered(rows, len(belief.hypotheses))
+    return replace(belief, posterior=belief.posterior.with_exact(posterior))
 
 
-class ExactStep(NamedTuple):
-    """One Bayes table. Only the cells that are shown get reduced."""
-
-    prior: Rationals
-    likelihood: Rationals
-    numerator: Rationals
-    posterior: Rationals
-    evidence: Fraction
-
-
-def steps(block: Steps, digits: float, before: np.ndarray | None = None) -> Iterator[ExactStep]:
-    """The block's tables. `before` is the top of the posterior of the table before them, if that is at hand."""
-    hypotheses, seen = block.before.hypotheses, block.before.seen
-    prior = all_weights(block.before, digits) if before is None else before
-    for step in range(len(block)):
-        tally, rows = block.batch[step : step + 1].tally, np.flatnonzero(block.log_likelihood[step] > -np.inf)
-        chance = likelihood(hypotheses, seen, tally, rows, digits)
-        top, bottom = np.zeros(len(prior), object), np.ones(len(prior), object)
-        top[rows], bottom[rows] = chance.top, chance.bottom
-        if hypotheses.replacement:
-            top *= _orders(tally)
-        scaled, scale = Rationals(top, bottom).over_one_bottom(digits * _SLACK)
-        numerator, total = prior * scaled, prior.sum()
-        posterior, evidence = _lowest(numerator, digits), Fraction(numerator.sum(), total * scale)
-        whole.check_length(evidence.denominator.bit_length(), digits)
-        yield ExactStep(
-            prior=normalised(prior),
-            likelihood=Rationals(top, bottom),
-            numerator=_over(numerator, total * scale),
-            posterior=normalised(posterior),
-            evidence=evidence,
+def exact_tables(steps: Steps, digits: float) -> Iterator[BayesTable]:
+    """The table of each step, with its fractions."""
+    urns, seen = steps.before.hypotheses.urns, steps.before.seen
+    prior = exact_belief(steps.before, digits).posterior
+    for step in range(len(steps)):
+        table, tally = steps.table(step), steps.batch.at(step)
+        rows = np.flatnonzero(table.likelihood.possible)
+        chances = urns.exact_likelihood(seen, tally, rows, digits).scattered(rows, len(urns))
+        tops, bottom = chances.over_one_bottom(digits * integers.SLACK)
+        numerator = prior.fractions * Rationals(tops, np.array([bottom], object))
+        evidence = numerator.sum()
+        integers.check_length(evidence.denominator.bit_length(), digits)
+        posterior = table.posterior.with_exact(numerator.shares(digits))
+        yield BayesTable(
+            prior=prior,
+            likelihood=table.likelihood.with_exact(chances),
+            numerator=table.numerator.with_exact(numerator),
+            posterior=posterior,
+            evidence=table.evidence._replace(exact=evidence),
         )
         prior, seen = posterior, seen + tally
-
-
-def normalised(weights: np.ndarray) -> Rationals:
-    return _over(weights, weights.sum())
-
-
-def _over(tops: np.ndarray, bottom: int) -> Rationals:
-    return Rationals(tops, np.array([bottom], object))
-
-
-def _orders(tally: Tally) -> int:
-    return math.prod(map(math.comb, tally.counts.cumsum().tolist(), tally.counts.tolist()))

@@ -1,20 +1,16 @@
 """Gathering draws into tallies, for --every, --final and the charts. A given tally is never split."""
 
-from __future__ import annotations
-
+import math
 from collections.abc import Iterable, Iterator, Sequence
 
 import numpy as np
 
-from ..model import limits
-from ..model.draws import NOTHING, Batch, Draws, Tallies, Tally, pieces
-from .likelihood import CELLS
-
-ALL = limits.WHOLE + 1
+from ..model.draws import CELLS, NOTHING, Batch, Draws, Tallies, Tally
+from .request import ALL
 
 
-class Gatherer:
-    """Closes a tally once it holds `size` draws, and one more for every `growth` draws before it."""
+class _Gatherer:
+    """Collects draws into tallies of `size`. With `growth`, the size goes up by one for every so many draws."""
 
     def __init__(self, size: int, growth: int = ALL) -> None:
         self._size, self._growth, self._closed = size, growth, 0
@@ -59,39 +55,47 @@ def stacked(tallies: Sequence[Tally]) -> Iterator[Tallies]:
 
 def grouped(batches: Iterable[Batch], every: int) -> Iterator[Batch]:
     """One step for every so many draws, and one for any left at the end."""
-    gatherer = Gatherer(every)
+    gatherer = _Gatherer(every)
     for batch in batches:
+        stop = 0
         if isinstance(batch, Draws) and len(batch) > 16 * every:
             start = gatherer.wanted
             stop = start + (len(batch) - start) // every * every
             yield from stacked(gatherer.add(batch[:start]))
             yield from _evenly(batch[start:stop], every)
-            batch = batch[stop:]
-        yield from stacked(gatherer.add(batch))
+        yield from stacked(gatherer.add(batch[stop:] if stop else batch))
     if gatherer.open.total:
         yield gatherer.open.as_step()
 
 
 def _evenly(draws: Draws, every: int) -> Iterator[Tallies]:
+    """The quick way, for single draws that fill a whole number of tallies."""
     steps = max(CELLS // max(len(draws.outcomes), every), int((CELLS / every) ** 0.5), 1)
-    for piece in pieces(draws, steps * every):
+    for start in range(0, len(draws), steps * every):
+        piece = draws[start : start + steps * every]
         width, rows = len(piece.outcomes), len(piece) // every
         cells = piece.codes.reshape(rows, every) + width * np.arange(rows)[:, None]
         yield Tallies(piece.outcomes, np.bincount(cells.ravel(), minlength=rows * width).reshape(rows, width))
 
 
 class History:
-    """A thinned record of a run, for charts: every early draw, then ever longer tallies."""
+    """A record of a run for its charts: the first `detail` draws one by one, then ever longer tallies."""
 
-    def __init__(self, early: int) -> None:
-        self._gatherer = Gatherer(1, early)
-        self._tallies: list[Tally] = []
+    def __init__(self, detail: int) -> None:
+        self._gatherer = _Gatherer(1, detail) if detail else None
+        self._closed: list[Tally] = []
 
-    def add(self, batch: Batch) -> None:
-        self._tallies += self._gatherer.add(batch)
+    def add(self, batch: Batch) -> Batch:
+        if self._gatherer:
+            self._closed += self._gatherer.add(batch)
+        return batch
 
-    def batches(self, most: int) -> Iterator[Tallies]:
-        """All the draws, in at most so many steps."""
-        tallies = [tally for tally in (*self._tallies, self._gatherer.open) if tally.total]
-        size = max(-(-len(tallies) // most), 1)
-        return stacked([sum(tallies[start : start + size], NOTHING) for start in range(0, len(tallies), size)])
+    def tallies(self) -> tuple[Tally, ...]:
+        return (*self._closed, self._gatherer.open) if self._gatherer else ()
+
+
+def thinned(history: Sequence[Tally], most: int) -> Iterator[Tallies]:
+    """The same draws in at most so many steps."""
+    tallies = [tally for tally in history if tally.total]
+    size = max(math.ceil(len(tallies) / most), 1)
+    return stacked([sum(tallies[start : start + size], NOTHING) for start in range(0, len(tallies), size)])

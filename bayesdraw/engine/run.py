@@ -1,103 +1,53 @@
-"""A run: draws -> stop -> group -> steps. Inference never sees the hidden urn; it is here to be revealed."""
+"""A run: draws -> stop -> group -> steps -> result."""
 
-from __future__ import annotations
-
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
-from functools import cached_property
-from typing import NamedTuple
+from typing import cast
 
+import numpy as np
+
+from ..bayes import Belief, Steps
 from ..model.draws import Batch
-from ..model.hidden import Hidden
-from ..model.hypotheses import Hypotheses
-from . import exact
-from .bayes import Belief, Steps, fold
-from .grouping import ALL, History, grouped
-from .stopping import Rule, until, vetted
-from .summary import Group, Summary, summarise
+from ..numbers.randomness import Purpose, stream
+from .comparing import first_reaching
+from .grouping import History, grouped
+from .request import Request
+from .result import Result
+from .stopping import possible_draws, updates
 
 
-class Setting(NamedTuple):
-    """All that is settled before the first draw."""
+def run_steps(
+    request: Request, batches: Iterable[Batch], start: Belief | None = None, detail: int = 0
+) -> Iterator[Steps | Result]:
+    """Yield the steps as they become known, and last the result.
 
-    title: str
-    description: str
-    first: Belief
-    hidden: Hidden | None  # None if the draws are real
-    seed: int | None  # None if nothing is random
-    rule: Rule | None
-    mass: Fraction
-    groups: tuple[Group, ...]
+    `start` is a belief to go on from, in place of the prior. `detail` is how closely the history follows the draws.
+    """
+    belief, history = start or request.prior, History(detail)
+    draws = possible_draws(belief, batches)
+    blocks = updates(belief, draws, request.until)
+    if request.every > 1:
+        if request.until:  # the targets are checked after every draw, though only whole groups are shown
+            draws = (steps.batch for steps in blocks)
+        blocks = updates(belief, grouped(map(history.add, draws), request.every))
+    for steps in blocks:
+        if request.every == 1:
+            history.add(steps.batch)
+        belief = steps.after
+        yield steps
+    yield Result(request, belief, history.tallies())
 
-    @property
-    def hypotheses(self) -> Hypotheses:
-        return self.first.hypotheses
+
+def finish(parts: Iterable[Steps | Result]) -> tuple[list[Steps], Result]:
+    """All that a run yields."""
+    *steps, result = parts
+    return cast(list[Steps], steps), cast(Result, result)
 
 
-class Run:
-    """Iterate over it once for its steps. After that, `belief` is the last one."""
-
-    def __init__(
-        self,
-        setting: Setting,
-        batches: Iterable[Batch],
-        every: int = 1,
-        cap: int | None = None,
-        finished: Callable[[int], None] | None = None,
-        real: int = 0,
-    ) -> None:
-        self.real = real  # draws that are real though there is a hidden urn
-        self._finished = finished  # told how many draws were used
-        self.setting, self.every, self.cap, self._batches = setting, every, cap, batches
-        self.belief = setting.first
-        self.history: History | None = None  # set it before the run, to have one kept
-        self.reached: int | None = None  # the hypothesis that stopped it
-        self.drawn = 0
-
-    @property
-    def final(self) -> bool:
-        return self.every == ALL
-
-    @property
-    def emptied(self) -> bool:
-        """Whether a simulation ended because the hidden urn had no balls left."""
-        return self.cap is not None and self.reached is None and self.drawn < self.cap
-
-    @cached_property
-    def truth(self) -> int | None:
-        return self.setting.hidden.truth(self.setting.hypotheses) if self.setting.hidden else None
-
-    @property
-    def truth_name(self) -> str | None:
-        return None if self.truth is None else self.setting.hypotheses.name(self.truth)
-
-    def __iter__(self) -> Iterator[Steps]:
-        first, rule = self.setting.first, self.setting.rule
-        batches = vetted(first, self._batches)
-        if rule:
-            batches = until(first, batches, rule, self._stopped)
-        batches = self._counted(batches)
-        for steps in fold(first, grouped(batches, self.every) if self.every > 1 else batches):
-            self.belief = steps.after
-            yield steps
-        if self._finished:
-            self._finished(self.drawn)
-        self._batches, self._finished = (), None  # so that the run can be pickled
-
-    def _stopped(self, row: int) -> None:
-        self.reached = row
-
-    def _counted(self, batches: Iterable[Batch]) -> Iterator[Batch]:
-        for batch in batches:
-            self.drawn += batch.tally.total
-            if self.history:
-                self.history.add(batch)
-            yield batch
-
-    def summary(self, digits: float | None = None) -> Summary:
-        """In fractions of up to so many digits, or in floats."""
-        first, mass, groups = self.setting.first, self.setting.mass, self.setting.groups
-        if digits is None:
-            return summarise(first, self.belief, mass, groups)
-        weights = exact.all_weights(first, digits), exact.all_weights(self.belief, digits)
-        return summarise(first, self.belief, mass, groups, weights)
+def with_hidden_urn(request: Request) -> Request:
+    """If none was named, the seed picks a hypothesis by the file's prior, whatever prior the call gives."""
+    if request.hidden:
+        return request
+    belief = Belief.of(request.scenario.require_hypotheses())
+    rows, word = np.flatnonzero(belief.posterior.possible), int(stream(request.seed, Purpose.TRUTH).random_raw())
+    return request.hiding(int(rows[first_reaching(belief, rows, Fraction(2 * word + 1, 2**65))]))

@@ -1,203 +1,205 @@
 """The same experiment over and over: how many draws it takes, and how often it ends wrong."""
 
-from __future__ import annotations
-
 import math
-from collections.abc import Callable
-from functools import cached_property
-from typing import NamedTuple
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Any, NamedTuple
 
 import numpy as np
 
+from ..bayes import Beliefs
 from ..errors import CallError
-from . import logs
-from .bayes import Belief
-from .crowds import Crowd, Probability, Trials, World
-from .states import States
-from .stopping import Rule
+from ..numbers.probabilities import across
+from ..numbers.randomness import Purpose, stream
+from .comparing import compare
+from .methods import Exact, Method, Simulated, next_states
+from .request import Request
+from .stopping import decide
 
-LEVELS = ("0.25", "0.5", "0.75", "0.9", "0.99")
-TRIALS, FEWEST_TRIALS = 10_000, 100  # when the number is left to us
+_LEVELS = ("0.25", "0.5", "0.75", "0.9", "0.99")
+_MOST_TRIALS, _FEWEST_TRIALS = 10_000, 100  # when the number is left to us
+_MOST_AMOUNTS = 10**7  # outcomes times hypotheses
 
 # Work is counted in cells, not seconds, so that every machine chooses alike. A cell takes about 15 ns.
 _EXACT_WORK, _SIMULATED_WORK = 3e8, 2.5e8
-_WORK_A_DRAW = 12_000
+_WORK_A_DRAW = 12_000  # however few the states
 _MOST_CELLS = 2**22  # at one draw; this bounds the memory
-_PATIENCE = 10  # how many times over the fewest trials may run, before the study is refused
+_PATIENCE = 10  # a study is refused if the fewest trials would take this many times the usual work
 
 
-class Design(NamedTuple):
-    first: Belief
-    world: World
-    rule: Rule | None  # None if every experiment takes all its draws
-    cap: int
-
-
+@dataclass(frozen=True, eq=False, repr=False)
 class Study:
-    """The totals of some experiments. Its properties are shares of them all."""
+    """What became of the experiments. Everything is a share of them all."""
 
-    def __init__(self, design: Design, trials: int | None = None, seed: int | None = None) -> None:
-        self.design, self.trials, self.seed = design, trials, seed
-        self.judged = design.world.hidden is None or design.world.truth is not None  # whether there is a truth
-        self.totals = np.zeros(len(design.first.hypotheses))  # decided for each hypothesis
-        self.by_draw = np.zeros((3, 0))  # at each draw: making it, deciding, and deciding rightly
-        self.capped = self.hopeless = 0.0
+    request: Request
+    trials: int | None  # None if it was computed
+    decided: np.ndarray  # for each hypothesis
+    drawing: np.ndarray  # at each draw, those that make it
+    curves: np.ndarray  # decided, right and wrong by each draw; with no target, had they all ended at that draw
+    capped: float  # still running after the last draw allowed
+    hopeless: float  # ended by a draw that rules out every hypothesis
 
-    def add(self, by_draw: list[tuple[float, float, float]]) -> None:
-        rows = np.array(by_draw).reshape(-1, 3).T
-        self.by_draw = np.pad(self.by_draw, [(0, 0), (0, max(rows.shape[1] - self.by_draw.shape[1], 0))])
-        self.by_draw[:, : rows.shape[1]] += rows
-
-    def share(self, total: np.ndarray | float) -> np.ndarray:
-        return np.clip(np.divide(total, self.trials or 1), 0, 1)
-
-    @cached_property
-    def curves(self) -> np.ndarray:
-        """Decided, right and wrong by each draw; without a rule, had it ended at that draw."""
-        decided, right = self.by_draw[1:].cumsum(axis=1) if self.design.rule else self.by_draw[1:]
-        return self.share(np.array([decided, right, decided - right]))
+    @property
+    def has_truth(self) -> bool:
+        return self.request.hidden is None or self.request.truth is not None
 
     def _at_end(self, curve: int) -> float:
-        ended = self.curves.shape[1] and (self.design.rule or self.curves.shape[1] == self.design.cap)
+        ended = len(self.drawing) and (self.request.until or len(self.drawing) == self.request.draws)
         return float(self.curves[curve, -1]) if ended else 0.0
 
     @property
-    def decided(self) -> np.ndarray:
-        return self.share(self.totals)
-
-    @property
     def undecided(self) -> float:
-        """What was dropped as negligible counts here. Below that allowance, so does rounding, and it is 0."""
-        return rest if (rest := 1 - self._at_end(0)) > 1e-11 or self.capped else 0.0
+        """This includes what was dropped as negligible. If that and rounding are all there is, it is 0."""
+        rest = 1 - self._at_end(0)
+        return rest if rest > 1e-11 or self.capped else 0.0
 
     @property
     def right(self) -> float | None:
-        return self._at_end(1) if self.judged else None
+        return self._at_end(1) if self.has_truth else None
 
     @property
     def wrong(self) -> float | None:
-        return self._at_end(2) if self.judged else None
+        return self._at_end(2) if self.has_truth else None
 
     @property
     def mean(self) -> float:
-        return round(float(self.by_draw[0].sum()) / (self.trials or 1), 10)
+        return round(float(self.drawing.sum()), 10)
 
     @property
     def quantiles(self) -> dict[str, int | None]:
-        decided = self.curves[0] if self.design.rule else np.array([self._at_end(0)])
-        start = 1 if self.design.rule else self.design.cap
-        places = decided.searchsorted(np.array(LEVELS, float) - 1e-11).tolist()
-        return {level: start + at if at < len(decided) else None for level, at in zip(LEVELS, places, strict=True)}
+        decided = self.curves[0] if self.request.until else np.array([self._at_end(0)])
+        start = 1 if self.request.until else len(self.drawing)
+        places = decided.searchsorted(np.array(_LEVELS, float) - 1e-11).tolist()
+        return {level: start + at if at < len(decided) else None for level, at in zip(_LEVELS, places, strict=True)}
 
     def error(self, share: float) -> float:
-        """The standard error of a share. What never happened, or always, gets that of happening once."""
+        """The standard error of a share. What never happened, or always did, gets that of happening once."""
         return math.sqrt(max(share * (1 - share), 1 / self.trials) / self.trials) if self.trials else 0.0
 
     @property
-    def mean_error(self) -> float:
-        making = self.share(self.by_draw[0])
-        square = making @ (2 * np.arange(len(making)) + 1)
-        return math.sqrt(max(square - self.mean**2, 0) / self.trials) if self.trials else 0.0
+    def standard_errors(self) -> dict[str, float]:
+        shares = {"right": self.right, "wrong": self.wrong, "undecided": self.undecided}
+        errors = {name: self.error(share) for name, share in shares.items() if share is not None}
+        variance = self.drawing @ (2 * np.arange(len(self.drawing)) + 1) - self.mean**2
+        return errors | {"mean": math.sqrt(max(variance, 0) / self.trials) if self.trials else 0.0}
 
 
-class _TooMuch(Exception):
-    pass
+class _Progress(NamedTuple):
+    draws: int
+    states: int
+    running: float  # the share of the experiments
+    work: float  # of this draw, beyond _WORK_A_DRAW
 
 
-# Told the states after each draw, the share of experiments still running, and the work of that draw.
-Watcher = Callable[[States, float, float], None]
+class _Totals:
+    """Adds up what becomes of experiments, a batch at a time."""
 
+    def __init__(self, request: Request) -> None:
+        hypotheses = request.hypotheses
+        if len(hypotheses) * hypotheses.outcomes.size > _MOST_AMOUNTS:
+            cause = f"hypotheses times outcomes is past a study's limit of {_MOST_AMOUNTS:,}"
+            raise CallError(cause, "Use fewer hypotheses, or merge outcomes with seen_as.")
+        self._request, self.cap = request, request.draws
+        self._decided = np.zeros(len(hypotheses))
+        self._by_draw: list[np.ndarray] = []  # at each draw: making it, deciding, and deciding rightly
+        self._capped = self._hopeless = 0.0
 
-def _follow(study: Study, crowd: Crowd, watch: Watcher) -> None:
-    """Take a crowd through the draws, adding what becomes of it to the study."""
-    first, world, rule, cap = study.design
-    hypotheses, states, size = first.hypotheses, States.at_first(first), crowd.mass.sum()
-    urns = hypotheses.urns
-    log_chances = logs.of_ratio(urns.amounts(world.outcomes), urns.total) if hypotheses.replacement else None
-    by_draw = []
-    while states.draws < cap and len((pairs := crowd.draw(states))[0]):
-        states, child = states.after(*pairs, log_chances)
-        crowd.move(child, len(states))
-        making, (deciding, shares), ended = crowd.mass.sum(), states.verdicts(rule), states.hopeless()
-        decided = crowd.mass[deciding] @ shares
-        if world.hidden:
-            right = 0.0 if world.truth is None else decided[world.truth]
+    def follow(self, method: Method) -> Iterator[_Progress]:
+        """Take the experiments through their draws."""
+        request, hypotheses, size = self._request, self._request.hypotheses, method.mass.sum()
+        counts, states = np.zeros((1, hypotheses.outcomes.size), np.int64), request.prior.alone()
+        cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
+        for draws in range(1, self.cap + 1):
+            state, outcome = method.draw(counts, states)
+            if not len(state):
+                return
+            counts, states, child = next_states(counts, states, state, outcome)
+            method.move(child, len(states))
+            drawing = method.mass.sum()
+            self._judge(method, states, draws)
+            work = len(states) * cells_a_state + 5 * len(child) + drawing / 2
+            yield _Progress(draws, len(states), method.mass.sum() / size, work)
+        self._capped += method.mass.sum()
+
+    def _judge(self, method: Method, states: Beliefs, draws: int) -> None:
+        request, ended = self._request, ~across(np.logical_or, states.posterior.possible)[:, 0]
+        if request.until:
+            deciding, winners = decide(states, request.until)
         else:
-            right = crowd.right(states, deciding, shares) if len(deciding) else 0.0
-        by_draw.append((making, decided.sum(), right))
-        study.hopeless += crowd.mass.sum(where=ended)
-        if rule or states.draws == cap:
-            study.totals += decided
+            deciding = np.flatnonzero(~ended)
+            winners = (compare(states) == 0)[deciding]
+        verdicts = winners / winners.sum(axis=1, keepdims=True)  # a tie is split evenly
+        decided, right = method.mass[deciding] @ verdicts, 0.0
+        if request.truth is not None:
+            right = decided[request.truth]
+        elif len(deciding) and not request.hidden:
+            right = method.right(states, deciding, verdicts)
+        if draws > len(self._by_draw):
+            self._by_draw.append(np.zeros(3))
+        self._by_draw[draws - 1] += method.mass.sum(), decided.sum(), right
+        self._hopeless += method.mass.sum(where=ended)
+        if request.until or draws == self.cap:
+            self._decided += decided
             ended[deciding] = True
         if ended.any():
-            crowd.stop(ended)
-        work = _WORK_A_DRAW + len(states) * (len(hypotheses) * (1 + (log_chances is None)) + len(world.outcomes))
-        watch(states, crowd.mass.sum() / size, work + 5 * len(child) + making / 2)
-    study.capped += crowd.mass.sum() if states.draws == cap else 0
-    study.add(by_draw)
+            method.stop(ended)
+
+    def draws_ahead(self, draws: int, many_running: bool) -> int:
+        """A guess at the draws still to come, so as to give up before all the work is spent."""
+        urns = self._request.hidden or self._request.hypotheses.urns
+        left = min(self.cap, urns.most_draws) - draws
+        if not self._request.until:
+            return left
+        return min(left, 4 * draws) if many_running else 0
+
+    def study(self, trials: int | None) -> Study:
+        def share(total: Any) -> np.ndarray:
+            return np.asarray(np.clip(np.divide(total, trials or 1), 0, 1))
+
+        drawing, decided, right = np.reshape(self._by_draw, (-1, 3)).T
+        if self._request.until:
+            decided, right = decided.cumsum(), right.cumsum()
+        curves = share([decided, right, decided - right])
+        capped, hopeless = share([self._capped, self._hopeless]).tolist()
+        return Study(self._request, trials, share(self._decided), share(drawing), curves, capped, hopeless)
 
 
-class Researcher:
-    """Carries out a study. `progress` is the share of it that is done, roughly."""
-
-    def __init__(self, design: Design) -> None:
-        self.design, self.progress = design, 0.0
-        self._hypotheses, self._outcomes = len(design.first.hypotheses), design.first.hypotheses.urns.outcomes.size
-
-    def _ahead(self, states: States, many_running: bool) -> int:
-        """A guess at the draws still to come, so as to give up before the whole budget is spent."""
-        _, world, rule, cap = self.design
-        last = cap if world.replacement else min(cap, int(world.total.max()))
-        return min(last - states.draws, 4 * states.draws * many_running) if rule else last - states.draws
-
-    def computed(self) -> Study | None:
-        """None if it would take too long."""
-        world, cap, spent = self.design.world, self.design.cap, 0.0
-        width = self._outcomes * (self._outcomes + self._hypotheses)
-
-        def watch(states: States, running: float, work: float) -> None:
-            nonlocal spent
-            work += 0 if world.replacement else len(states) * self._outcomes * len(world.total) / 3
-            spent += work
-            ahead = self._ahead(states, running > 0.01)
-            if spent + work * ahead > _EXACT_WORK or np.count_nonzero(crowd.mass) * width > 3 * _MOST_CELLS:
-                raise _TooMuch
-            self.progress = max(states.draws / cap, spent / _EXACT_WORK)
-
-        study, crowd = Study(self.design), Probability(world, 1e-12 / max(cap, 1))
-        try:
-            _follow(study, crowd, watch)
-        except _TooMuch:
+def compute_study(request: Request, show: Callable[[float], None]) -> Study | None:
+    """None if it would take too long. `show` is told the share of the work that is done."""
+    totals, spent = _Totals(request), 0.0
+    method = Exact(request, 1e-12 / max(totals.cap, 1))
+    outcomes, true_urns = request.hypotheses.outcomes.size, request.hidden or request.hypotheses.urns
+    for progress in totals.follow(method):
+        work = _WORK_A_DRAW + progress.work + (true_urns.cost - 1) * progress.states * outcomes * len(true_urns) / 3
+        spent += work
+        cells = np.count_nonzero(method.mass) * outcomes * (outcomes + len(request.hypotheses))
+        expected = spent + work * totals.draws_ahead(progress.draws, progress.running > 0.01)
+        if expected > _EXACT_WORK or cells > 3 * _MOST_CELLS:
             return None
-        return study
+        show(max(progress.draws / totals.cap, spent / _EXACT_WORK))
+    return totals.study(None)
 
-    def simulated(self, trials: int | None, seed: int) -> Study:
-        """Without a number of trials, as many as a few seconds allow."""
-        from .streams import Purpose, stream
 
-        study, done, spent, batch = Study(self.design, None, seed), 0, 0.0, 0
-        most = min(max(_MOST_CELLS // 4 // (self._hypotheses + self._outcomes), 1), 2**17)
-        wanted = trials or FEWEST_TRIALS
-
-        def watch(states: States, running: float, work: float) -> None:
-            nonlocal spent
-            spent += work - _WORK_A_DRAW  # which more trials would share
-            part = size * max(1 - running, states.draws / self.design.cap)
-            self.progress = (done + part) / trials if trials else max(spent / _SIMULATED_WORK, (done + part) / TRIALS)
-            if not trials and done < FEWEST_TRIALS:
-                ahead = self._ahead(states, running > 0.5)
-                expected = (spent + (work - _WORK_A_DRAW) * ahead) * wanted / (done + size)
-                if expected + (states.draws + ahead) * _WORK_A_DRAW > _PATIENCE * _SIMULATED_WORK:
+def simulate_study(request: Request, trials: int | None, show: Callable[[float], None]) -> Study:
+    """Without a number of trials, as many as a few seconds allow."""
+    totals, hypotheses = _Totals(request), request.hypotheses
+    most = min(max(_MOST_CELLS // 4 // (len(hypotheses) + hypotheses.outcomes.size), 1), 2**17)
+    wanted, done, spent, batch = trials or _FEWEST_TRIALS, 0, 0.0, 0
+    while done < wanted:
+        size = min(most, wanted - done)
+        for progress in totals.follow(Simulated(request, size, stream(request.seed, Purpose.STUDY, batch))):
+            spent += progress.work
+            finished = done + size * max(1 - progress.running, progress.draws / totals.cap)
+            show(finished / trials if trials else max(spent / _SIMULATED_WORK, finished / _MOST_TRIALS))
+            if not trials and done < _FEWEST_TRIALS:
+                ahead = totals.draws_ahead(progress.draws, progress.running > 0.5)
+                expected = (spent + progress.work * ahead) * wanted / (done + size)
+                if expected + (progress.draws + ahead) * _WORK_A_DRAW > _PATIENCE * _SIMULATED_WORK:
                     hint = "Lower --draws, use fewer hypotheses, or insist with --trials 100."
                     raise CallError("this study would take a long time", hint)
-
-        while done < wanted:
-            size = min(most, wanted - done)
-            _follow(study, Trials(self.design.world, size, stream(seed, Purpose.STUDY, batch)), watch)
-            done, batch = done + size, batch + 1
-            if not trials and done == wanted:
-                # Trials share their states, so a larger batch costs no more a trial than those so far.
-                affordable = min(int(done * _SIMULATED_WORK / spent), TRIALS) // 100 * 100 if spent else TRIALS
-                wanted = affordable if affordable >= min(1.5 * done, TRIALS) else done
-        study.trials = done
-        return study
+        done, batch = done + size, batch + 1
+        if not trials and done == wanted:
+            # Trials share their states, so each further one costs no more than those so far.
+            affordable = min(int(done * _SIMULATED_WORK / max(spent, 1)), _MOST_TRIALS) // 100 * 100
+            wanted = affordable if affordable >= min(1.5 * done, _MOST_TRIALS) else done
+    return totals.study(done)

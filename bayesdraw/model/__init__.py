@@ -1,1 +1,1 @@
-"""What a scenario is: urns, hypotheses, labels, exact numbers and formulas. Nothing here reads or writes."""
+"""What a scenario is: outcomes, draws, urns, hypotheses and their prior. Nothing here reads or writes."""

@@ -1,14 +1,15 @@
-"""Draws in batches. Simulated, typed and piped draws all take these two forms."""
+"""Draws in batches. Simulated, typed and piped draws all come as single `Draws` or as `Tallies`."""
 
 from __future__ import annotations
 
 from collections.abc import Iterable, Iterator, Mapping
 from functools import cached_property
-from typing import TypeVar
 
 import numpy as np
 
-from .numbers import countable
+from ..numbers.numerals import countable
+
+CELLS = 2**16  # in a block of work: enough to hide numpy's overhead, few enough to stay in the cache
 
 
 class Tally:
@@ -89,6 +90,16 @@ class Draws:
         """The number of draws by the end of each step."""
         return np.arange(1, len(self) + 1)
 
+    def at(self, step: int) -> Tally:
+        return Tally(self.outcomes[self.codes[step : step + 1]], np.ones(1, np.int64))
+
+    def earlier_alike(self) -> np.ndarray:
+        """For each draw, how many before it had the same outcome."""
+        order, counts = self.codes.argsort(kind="stable"), np.bincount(self.codes)
+        earlier = np.empty(len(self), np.int64)
+        earlier[order] = np.arange(len(self)) - np.repeat(counts.cumsum() - counts, counts)
+        return earlier
+
     @cached_property
     def tally(self) -> Tally:
         if not 0 < len(self.outcomes) <= 8:
@@ -107,11 +118,18 @@ class Tallies:
     def __len__(self) -> int:
         return len(self.counts)
 
-    def __getitem__(self, steps: slice) -> Tallies:
+    def __getitem__(self, steps: np.ndarray | slice) -> Tallies:
         return Tallies(self.outcomes, self.counts[steps])
 
     def drawn(self) -> np.ndarray:
-        return self.counts.sum(axis=1).cumsum()
+        return np.cumsum(self.counts.sum(axis=1))
+
+    def at(self, row: int) -> Tally:
+        return Tally(self.outcomes, self.counts[row])
+
+    @property
+    def most_draws(self) -> int:
+        return int(self.counts[-1].sum())
 
     @cached_property
     def tally(self) -> Tally:
@@ -120,12 +138,32 @@ class Tallies:
 
 
 Batch = Draws | Tallies
-_B = TypeVar("_B", Draws, Tallies, Batch)
 
 
-def pieces(batch: _B, steps: int) -> Iterator[_B]:
-    """The batch, at most so many steps at a time."""
-    if len(batch) > steps:
-        yield from (batch[start : start + steps] for start in range(0, len(batch), steps))
-    elif len(batch):
-        yield batch
+class RunningTally:
+    """The counts so far after each step of a batch, or after some of its steps. They are counted only when needed."""
+
+    def __init__(self, before: Tally, batch: Batch, steps: np.ndarray | None = None) -> None:
+        self._before, self._batch = before, batch
+        self._steps = np.arange(len(batch)) if steps is None else steps
+
+    def __getitem__(self, rows: np.ndarray | slice) -> RunningTally:
+        return RunningTally(self._before, self._batch, self._steps[rows])
+
+    def at(self, row: int) -> Tally:
+        steps = int(self._steps[row]) + 1
+        return self._before + (self._batch if steps == len(self._batch) else self._batch[:steps]).tally
+
+    @property
+    def most_draws(self) -> int:
+        return self._before.total + self._batch.tally.total
+
+
+def blocks_of(rows: int, width: int) -> Iterator[slice]:
+    """Slices that cut a table of this size into blocks of about CELLS cells."""
+    height = max(CELLS // width, 1)
+    return (slice(start, start + height) for start in range(0, rows, height))
+
+
+def total_of(batches: Iterable[Batch]) -> Tally:
+    return sum((batch.tally for batch in batches), NOTHING)

@@ -3,54 +3,19 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from . import functions, whole
-from .formula import NAME, Parameters
-from .rationals import Rationals
-from .urn import Contents
+from ..numbers.formulas import NAME, Parameters
 
 REFERENCE = re.compile(rf"\$({NAME})|\$\{{({NAME})\}}")
 _NUMERALS = re.compile(r"[-0-9./]")
 
 
-class Span(NamedTuple):
-    """first..last step `step`."""
-
-    first: Rationals
-    last: Rationals
-    step: Rationals
-
-
-def combine(size: int, spans: Sequence[Span], most: int) -> tuple[np.ndarray, Rationals] | None:
-    """Each member again for each value of a new parameter: which member, and the value. None if more than `most`."""
-    counts = []
-    for first, last, step in spans:
-        functions.refuse(step.top <= 0, "a step must be more than 0")
-        count = np.clip(((last - first) / step).floor() + 1, 0, most + 1).astype(np.int64)
-        counts.append(np.broadcast_to(count, size))
-        most -= int(counts[-1].sum())
-        if most < 0:
-            return None
-    members, values = [], []
-    for (first, _, step), count in zip(spans, counts, strict=True):
-        member = np.repeat(np.arange(size), count)
-        steps = np.arange(len(member)) - whole.pick(count.cumsum() - count, member)
-        members.append(member)
-        values.append(first[member] + Rationals(steps) * step[member])
-    if len(spans) == 1:
-        return members[0], values[0]
-    member = np.concatenate(members)
-    order = member.argsort(kind="stable")
-    return member[order], Rationals.joined(values, list(map(len, members)))[order]
-
-
 class Names(NamedTuple):
-    """A name such as `$k red`: texts and parameters by turns, with a text at each end."""
+    """A pattern for names. `$k red` has the parts ("", "k", " red"): text and parameters by turns."""
 
     parts: tuple[str, ...]
 
@@ -76,7 +41,7 @@ class Names(NamedTuple):
 
     @property
     def skeleton(self) -> str:
-        """What every name shares once its numbers are struck out. Names with different skeletons differ."""
+        """The text of the pattern without its digits. Two families can share a name only if their skeletons match."""
         return _NUMERALS.sub("", "".join(self.parts[::2]))
 
     def tell_apart(self, parameters: Parameters) -> bool:
@@ -89,7 +54,6 @@ class Family(NamedTuple):
     naming: Names
     parameters: Parameters
     size: int
-    contents: Contents
 
     def names(self, members: np.ndarray) -> list[str]:
         return self.naming.fill({name: values[members] for name, values in self.parameters.items()}, len(members))

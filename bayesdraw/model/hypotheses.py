@@ -1,7 +1,5 @@
 """All the hypotheses of a scenario, as columns. Their names are made only when they are asked for."""
 
-from __future__ import annotations
-
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -11,12 +9,12 @@ from itertools import accumulate
 import numpy as np
 
 from ..errors import InputError, clip
+from ..labels import listing, loose, normal, suggestion, unguard
+from ..numbers.formulas import Formula
+from ..numbers.rationals import Rationals
 from .family import Family
-from .formula import Formula
-from .labels import listing, loose, normal, suggestion, unguard
+from .outcomes import Outcomes
 from .prior import Prior
-from .rationals import Rationals
-from .urn import Urn
 from .urns import Urns
 
 
@@ -25,22 +23,17 @@ class Hypotheses:
     families: tuple[Family, ...]
     urns: Urns
     prior: Prior
-    replacement: bool
 
     def __len__(self) -> int:
-        return self.urns.size
+        return len(self.urns)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self.urns.contents.outcomes
 
     @cached_property
     def _starts(self) -> list[int]:
         return [0, *accumulate(family.size for family in self.families)]
-
-    def _member(self, row: int) -> tuple[Family, int]:
-        position = bisect_right(self._starts, row) - 1
-        return self.families[position], row - self._starts[position]
-
-    def urn(self, row: int) -> Urn:
-        family, member = self._member(row)
-        return family.contents.urn(member)
 
     @cached_property
     def all_names(self) -> list[str]:
@@ -49,8 +42,8 @@ class Hypotheses:
     def name(self, row: int) -> str:
         if len(self) <= 2000:
             return self.all_names[row]
-        family, member = self._member(row)
-        return family.names(np.array([member]))[0]
+        position = bisect_right(self._starts, row) - 1
+        return self.families[position].names(np.array([row - self._starts[position]]))[0]
 
     def names(self, rows: Sequence[int] | np.ndarray) -> list[str]:
         return list(map(self.all_names.__getitem__ if len(rows) > len(self) / 50 else self.name, rows))
@@ -95,8 +88,8 @@ class Hypotheses:
 
         def verdicts() -> Iterator[np.ndarray]:
             for family in self.families:
-                able = condition.parameters <= set(family.parameters)
-                yield condition.holds(family.parameters, family.size) if able else np.zeros(family.size, bool)
+                has_all = condition.parameters <= set(family.parameters)
+                yield condition.holds(family.parameters, family.size) if has_all else np.zeros(family.size, bool)
 
         known = list({name: None for family in self.families for name in family.parameters})
         for name in sorted(condition.parameters.difference(known)):

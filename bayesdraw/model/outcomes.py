@@ -1,7 +1,6 @@
 """What can be written down after a draw. An outcome is its index, in the order that the file first gives it."""
 
-from __future__ import annotations
-
+import math
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from fractions import Fraction
@@ -10,33 +9,58 @@ from functools import cached_property
 import numpy as np
 
 from ..errors import ImpossibleDraw, InputError, clip
-from .labels import listing, loose, nearest, normal, number_of, quoted, unguard
-
-# A ball's label -> the chance of each label that the observer writes down for it.
-SeenAs = Mapping[str, Mapping[str, Fraction]]
+from ..labels import listing, loose, nearest, normal, number_of, quoted, unguard
 
 NO_NUMBER = -(2**62)
 
 
-class Outcomes:
-    """Held as stretches of one word or of consecutive numbers, so that 1..1000000000 costs no more than `red`."""
+class Observer:
+    """Looks at a ball and writes down an outcome. `seen_as` gives the chance of each outcome for a ball."""
 
-    def __init__(self, items: Iterable[str | range], seen_as: SeenAs) -> None:
+    def __init__(self, seen_as: Mapping[str, Mapping[str, Fraction]]) -> None:
         self.seen_as = seen_as
+        self.renamed = sorted(number for ball in seen_as if (number := number_of(ball)) is not None)
+        # Multiplying by this makes every chance whole. It is 1 unless the observer errs.
+        self.scale = math.lcm(*(chance.denominator for seen in seen_as.values() for chance in seen.values()))
+
+    def weights(self, ball: str) -> dict[str, int]:
+        """What this ball is seen as, with whole weights that total `scale`."""
+        return {label: int(chance * self.scale) for label, chance in self.seen_as.get(ball, {ball: 1}).items()}
+
+    def cut(self, numbers: range) -> Iterator[str | range]:
+        """The numbers in order: each renamed one as a label, and the ranges between them."""
+        start = numbers.start
+        for number in self.renamed[bisect_left(self.renamed, start) : bisect_left(self.renamed, numbers.stop)]:
+            if number > start:
+                yield range(start, number)
+            yield str(number)
+            start = number + 1
+        if start < numbers.stop:
+            yield range(start, numbers.stop)
+
+
+class Outcomes:
+    """Consecutive numbers are kept as a range, so 1..1000000000 costs no more than `red`."""
+
+    def __init__(self, items: Iterable[str | range], observer: Observer) -> None:
+        self.observer = observer
         self.size = 0
         self._stretches: list[str | range] = []
         self._starts: list[int] = []
         self._words: dict[str, int] = {}
         self._numbers: list[tuple[int, int, int]] = []  # first, stop, and the first's index; sorted
         for item in items:
-            if isinstance(item, str) and (number := number_of(item)) is not None:
-                item = range(number, number + 1)
             if isinstance(item, range):
-                for gap in [part for part, index in self.locate(item) if index is None]:
-                    self._add_numbers(gap)
+                self._include(item)
+            elif (number := number_of(item)) is not None:
+                self._include(range(number, number + 1))
             elif item not in self._words:
                 self._words[item] = self.size
                 self._add(item, 1)
+
+    def _include(self, numbers: range) -> None:
+        for gap in [part for part, index in self.locate(numbers) if index is None]:
+            self._add_numbers(gap)
 
     def _add_numbers(self, numbers: range) -> None:
         place, last = bisect_left(self._numbers, (numbers.start,)), self._stretches[-1] if self._stretches else ""
@@ -90,7 +114,7 @@ class Outcomes:
         """The number that each outcome is, or NO_NUMBER."""
         starts, firsts = self._columns
         position = starts.searchsorted(outcomes, "right") - 1
-        return firsts[position] + outcomes - starts[position]
+        return np.asarray(firsts[position] + outcomes - starts[position])
 
     @cached_property
     def _columns(self) -> tuple[np.ndarray, np.ndarray]:
@@ -105,8 +129,10 @@ class Outcomes:
     @cached_property
     def spellings(self) -> dict[str, int]:
         """The words that data may hold: outcomes, and the balls that are always seen as one outcome."""
-        codes = {ball: self.index(next(iter(seen))) for ball, seen in self.seen_as.items() if len(seen) == 1}
-        return self._words | {b: o for b, o in codes.items() if o is not None and self.index(b) is None}
+        seen_as = self.observer.seen_as
+        codes = {ball: self.index(next(iter(seen))) for ball, seen in seen_as.items() if len(seen) == 1}
+        balls = {ball: code for ball, code in codes.items() if code is not None and self.index(ball) is None}
+        return self._words | balls
 
     @cached_property
     def _loosely(self) -> dict[str, set[int]]:
@@ -138,7 +164,7 @@ class Outcomes:
         fits = self._fits(text)
         return fits.pop() if len(fits) == 1 else None
 
-    def unknown(self, text: str) -> InputError:
+    def mismatch(self, text: str) -> InputError:
         """Why `match` found nothing."""
         text, hint = text.strip(), f"The outcomes are {self}."
         if fits := self._fits(text):
@@ -146,7 +172,7 @@ class Outcomes:
             return InputError(f"'{clip(text)}' fits both {options}", "Write it exactly as the scenario does.")
         if self._numbers and number_of(loose(text)) is not None:
             return ImpossibleDraw(f"{text} is impossible: no hypothesis allows it", hint)
-        if len(self.seen_as.get(text, ())) > 1:
+        if len(self.observer.seen_as.get(text, ())) > 1:
             return InputError(f"'{clip(text)}' is a ball, not what the observer wrote down", hint)
         near = nearest(text, self.spellings) if len(text) > 1 else None
         return InputError(f"'{clip(text)}' is not an outcome", f"Did you mean '{near}'?" if near else hint)
@@ -156,13 +182,4 @@ def range_text(numbers: range) -> str:
     return str(numbers.start) if len(numbers) == 1 else f"{numbers.start}..{numbers[-1]}"
 
 
-def without(numbers: range, holes: list[int]) -> Iterator[range | int]:
-    """The numbers in order: each of the sorted holes that falls among them alone, and the ranges between."""
-    start = numbers.start
-    for hole in holes[bisect_left(holes, start) : bisect_left(holes, numbers.stop)]:
-        if hole > start:
-            yield range(start, hole)
-        yield hole
-        start = hole + 1
-    if start < numbers.stop:
-        yield range(start, numbers.stop)
+NO_OUTCOMES = Outcomes((), Observer({}))

@@ -1,47 +1,83 @@
-"""The prior, as exact weights. They are scaled to total 1 only when that is needed: the total can be very long."""
+"""The prior, as exact weights. They are scaled to total 1 only when needed, since the total can be very long."""
 
 from __future__ import annotations
 
+from dataclasses import dataclass, field
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
 from ..errors import InputError
-from . import functions, whole
-from .rationals import Rationals
+from ..numbers import integers, operations
+from ..numbers.logs import Logs
+from ..numbers.randomness import Purpose, stream
+from ..numbers.rationals import Rationals
 
 
-class Prior(NamedTuple):
-    weights: Rationals
-    # The rows of each entry with its share. The weights then count only within their entry.
-    shares: tuple[tuple[slice, Fraction], ...] = ()
-    # A power of ten for each weight, so that 1e-9000000 from an earlier run stays small.
-    tens: np.ndarray | None = None
+class Share(NamedTuple):
+    """The weight of a whole entry. The weights of its members then count only within it."""
+
+    rows: slice
+    weight: Fraction
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Prior:
+    size: int
+    weights: Rationals = field(default_factory=lambda: Rationals.of(1))
+    shares: tuple[Share, ...] = ()
+    tens: np.ndarray | None = None  # a power of ten for each weight, so that 1e-9000000 from an earlier run stays short
+
+    @classmethod
+    def random(cls, size: int, seed: int) -> Prior:
+        """Every prior is equally likely: the weights are the gaps between sorted random points."""
+        points = np.sort(stream(seed, Purpose.PRIOR).random_raw(size - 1) >> np.uint64(3)).astype(np.int64)
+        return cls(size, Rationals(np.diff(points, prepend=0, append=2**61) + 1))
+
+    @cached_property
+    def logs(self) -> Logs:
+        """The probabilities, which total 1."""
+        if len(self.weights) == 1 and not self.shares:
+            each = Logs.of(Rationals.of(Fraction(1, self.size)))
+            return each.arranged(lambda one: np.broadcast_to(one, self.size))
+        weights = Logs.of(Rationals(*self.weights.arrays(self.size)))
+        if self.tens is not None:
+            weights *= Logs.of(Rationals.of(10)) ** self.tens
+        if self.shares:
+            entries = [weights[share.rows].normalised() * Logs.of(Rationals.of(share.weight)) for share in self.shares]
+            weights = Logs.joined(entries)
+        return weights.normalised()
+
+    @cached_property
+    def bits(self) -> int:
+        """The length of the longest number that it was written with."""
+        columns = self.weights, Rationals.of(1, *(share.weight for share in self.shares))
+        return max(integers.bits(part) for column in columns for part in (column.top, column.bottom))
 
     def exact(self, rows: np.ndarray, digits: float) -> Rationals:
-        """The weights of these rows, in the right proportions."""
-        weights = self.weights[rows]
+        """The weights of these rows, in the right proportions. Raises TooLong past so many digits."""
+        weights = Rationals(*self.weights[rows].arrays(len(rows)))
         if self.tens is not None:
             tens = self.tens[rows] - self.tens[rows].min()
-            whole.check_length(tens.max() * whole.BITS_PER_DIGIT, digits)
-            whole.check_room(tens.sum(dtype=float))
+            integers.check_length(tens.max() * integers.BITS_PER_DIGIT, digits)
+            integers.check_room(tens.sum(dtype=float))
             weights *= Rationals(10 ** tens.astype(object))
-        if self.shares:
-            entries = np.searchsorted([part.stop for part, _ in self.shares], rows, "right")
+        entries = np.searchsorted([share.rows.stop for share in self.shares], rows, "right")
+        if entries.min() < entries.max():
             used, entries = np.unique(entries, return_inverse=True)
-            if len(used) > 1:
-                weights *= Rationals.of(*(self._scale(entry, digits) for entry in used))[entries]
+            weights *= Rationals.of(*(self._scale(self.shares[entry], digits) for entry in used))[entries]
         return weights
 
-    def _scale(self, entry: int, digits: float) -> Fraction:
-        rows, share = self.shares[entry]
-        tops, bottom = self.weights[rows].over_one_bottom(digits)
-        return share * bottom / (tops.sum() * (rows.stop - rows.start) // len(tops))
+    def _scale(self, share: Share, digits: float) -> Fraction:
+        """What to multiply an entry's weights by, so that they total its share."""
+        tops, bottom = Rationals(*self.weights.arrays(self.size))[share.rows].over_one_bottom(digits)
+        return share.weight * Fraction(bottom, tops.sum())
 
 
 def check_weights(weights: Rationals, noun: str = "prior") -> Rationals:
-    functions.refuse(weights.top < 0, f"a {noun} cannot be negative", "It is a weight, 0 or more.")
+    operations.refuse(weights.top < 0, f"a {noun} cannot be negative", "It is a weight, 0 or more.")
     return weights
 
 

@@ -1,110 +1,243 @@
-"""The urns of all hypotheses as the observer sees them: how much of each outcome each one holds."""
+"""How a draw changes an urn. No other module knows this.
+
+The chance of the next outcome is its share of what the urn now holds:
+
+    (amount + add x drawn of it) / (total + add x all drawn)
+
+`add` is 0 if each ball is put back, and -1 if it is kept out.
+"""
 
 from __future__ import annotations
 
 import math
+import operator
 from collections.abc import Iterator, Sequence
-from functools import cached_property
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property, reduce
+from typing import NamedTuple
 
 import numpy as np
 
-from ..errors import InputError
-from . import limits, whole
-from .labels import number_of
-from .outcomes import NO_NUMBER, Outcomes, SeenAs, without
-from .urn import Contents, Numbered
+from .. import limits
+from ..numbers import counting, integers
+from ..numbers.logs import ONE, Logs
+from ..numbers.probabilities import Probabilities, take_rows
+from ..numbers.rationals import Rationals, product_of_powers
+from . import sampler
+from .contents import Contents
+from .draws import Batch, Draws, Tallies, Tally, blocks_of
 
-_KEPT_CELLS = 2**18  # a table of outcomes by hypotheses that is this small is made once and kept
-
-
-def renamed_numbers(seen_as: SeenAs) -> list[int]:
-    return sorted(number for ball in seen_as if (number := number_of(ball)) is not None)
-
-
-def observer_scale(seen_as: SeenAs) -> int:
-    """What turns all of an erring observer's chances into whole numbers."""
-    return math.lcm(*(chance.denominator for seen in seen_as.values() for chance in seen.values()))
+WITH_REPLACEMENT, WITHOUT_REPLACEMENT = np.array([0]), np.array([-1])
 
 
+class _Part(NamedTuple):
+    """Some of the outcomes in a batch of tallies. Each stands for `repeats` outcomes that are just like it."""
+
+    amounts: np.ndarray  # outcomes x urns
+    drawn: np.ndarray  # of each outcome, before the batch
+    counts: np.ndarray  # steps x outcomes
+    repeats: int = 1
+
+
+@dataclass(frozen=True, eq=False, repr=False)
 class Urns:
-    """Ranges stay ranges: {1..n: 1} for a million values of n is two columns, not half a trillion cells."""
+    """The urns of all the hypotheses side by side, or the hidden urn alone. Arrays have a column for each urn."""
 
-    def __init__(self, families: Sequence[tuple[Contents, int]], seen_as: SeenAs) -> None:
-        scale, self._renamed = observer_scale(seen_as), renamed_numbers(seen_as)
-        self.size = 0
-        self._ranges: list[tuple[slice, Numbered, np.ndarray]] = []
-        named: dict[str, list[tuple[slice, np.ndarray]]] = {}
-        order: list[str | range] = []
-        totals = []
+    contents: Contents  # before any draw
+    add: np.ndarray  # for each urn, or one value for all
 
-        def add(ball: str, rows: slice, amount: np.ndarray) -> None:
-            for label, chance in seen_as.get(ball, {ball: 1}).items():
-                order.append(label)
-                named.setdefault(label, []).append((rows, whole.times(amount, whole.column([int(chance * scale)]))))
+    def __len__(self) -> int:
+        return len(self.contents)
 
-        for contents, size in families:
-            rows = slice(self.size, self.size + size)
-            self.size += size
-            totals.append(np.broadcast_to(whole.times(contents.total, whole.column([scale])), size))
-            for key, amount in contents.balls:
-                if isinstance(key, str):
-                    add(key, rows, amount)
-                    continue
-                self._ranges.append((rows, key, whole.times(amount, whole.column([scale]))))
-                if size * len(self._renamed) > limits.AMOUNTS:
-                    raise InputError(f"hypotheses times numbers in `seen_as` is past the limit of {limits.AMOUNTS:,}")
-                for numbers in key.union(amount > 0):
-                    for part in without(numbers, self._renamed):
-                        if isinstance(part, range):
-                            order.append(part)
-                        else:
-                            add(str(part), rows, amount * key.holds(part))
-        self.total = np.concatenate(totals)
-        self.outcomes = Outcomes(order, seen_as)
-        self._named = {self.outcomes.index(label): parts for label, parts in named.items()}
-        self._named_outcomes = np.array(list(self._named), np.int64)
-
-    def amounts(self, outcomes: np.ndarray) -> np.ndarray:
-        """A row for each of these outcomes, a column for each hypothesis."""
-        return self._table[outcomes] if self.outcomes.size * self.size <= _KEPT_CELLS else self._gather(outcomes)
+    def urn(self, row: int) -> Urns:
+        return Urns(self.contents.urn(row), integers.pick(self.add, slice(row, row + 1)))
 
     @cached_property
-    def _table(self) -> np.ndarray:
-        return self._gather(np.arange(self.outcomes.size))
+    def fixed(self) -> bool:
+        """Whether no draw changes any of them."""
+        return not self.add.any()
 
-    def _gather(self, outcomes: np.ndarray) -> np.ndarray:
-        table = np.zeros((len(outcomes), self.size), self.total.dtype)
-        for row in np.flatnonzero(np.isin(outcomes, self._named_outcomes)):
-            for rows, amount in self._named[outcomes[row]]:
-                table[row, rows] += amount.astype(table.dtype, copy=False)
-        if self._ranges:
-            numbers = self.outcomes.numbers(outcomes)
-            numbers[np.isin(numbers, self._renamed)] = NO_NUMBER
-            for rows, key, amount in self._ranges:
-                table[:, rows] += amount.astype(table.dtype, copy=False) * key.holds(numbers[:, None])
-        return table
+    def _after(self, amount: np.ndarray, drawn: np.ndarray | int) -> np.ndarray:
+        """What an amount has become once so many of its balls were drawn."""
+        if self.fixed:
+            return amount
+        change = integers.times(self.add, np.asarray(drawn)[..., None])
+        return np.asarray(np.maximum(integers.plus(amount, change), 0))
 
-    def allows(self, outcome: int) -> bool:
-        """Whether any urn holds some of it. A range makes an outcome only if one does."""
-        named = self._named.get(outcome)
-        return not named or any(amount.any() for _, amount in named) or bool(self.amounts(np.array([outcome])).any())
+    def amounts(self, outcomes: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+        """A row for each outcome: how much of it each urn holds, once `drawn` of it were drawn."""
+        return self._after(self.contents.amounts(outcomes), drawn)
 
-    def in_parts(self, outcomes: np.ndarray, cells: int) -> Iterator[tuple[slice, np.ndarray]]:
-        """`amounts`, a few outcomes at a time."""
-        step = max(cells // self.size, 1)
-        for start in range(0, len(outcomes), step):
-            part = slice(start, start + step)
-            yield part, self.amounts(outcomes[part])
+    def total(self, all_drawn: np.ndarray | int) -> np.ndarray:
+        return self._after(self.contents.total, all_drawn)
 
-    def level(self, outcomes: np.ndarray) -> tuple[np.ndarray, np.ndarray] | None:
-        """Where no urn has two ranges, an urn either lacks one of these numbers or holds as much of each.
+    def chances(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Rationals:
+        """A row for each outcome: its chance on the next draw. An empty urn gives every outcome 0."""
+        amounts, total = self.amounts(outcomes, drawn), self.total(all_drawn)
+        return Rationals(amounts, total) if self.fixed else Rationals(amounts * (total > 0), np.maximum(total, 1))
 
-        Gives which outcomes are such numbers, and that amount or 0. Any count of them then costs one column.
-        """
-        if not self._ranges or len({rows.start for rows, _, _ in self._ranges}) < len(self._ranges):
-            return None
-        alike = ~np.isin(outcomes, self._named_outcomes)
-        if np.count_nonzero(alike) < 3:
-            return None
-        numbers = self.outcomes.numbers(outcomes[alike])
-        return alike, self.amounts(outcomes[alike][[numbers.argmin(), numbers.argmax()]]).min(axis=0)
+    @cached_property
+    def most_draws(self) -> int:
+        """How many draws the urn that lasts longest can give."""
+        return int(self.contents.total.max()) if (self.add < 0).all() else limits.COUNT
+
+    def simulate(self, seed: int, stop: int, start: int = 0) -> Iterator[Draws]:
+        """This seed's draws from a single urn, from number `start` up to `stop` or until the urn is empty."""
+        return sampler.simulate(self.contents, int(self.add[0]), seed, stop, start)
+
+    # The rest works out products of those chances, in the forms that the engine needs.
+
+    def likelihood(self, seen: Tally, batch: Batch) -> Logs:
+        """A row for each step, given what was seen and the steps before it. A tally is taken in one order."""
+        if isinstance(batch, Draws):
+            chances, rows = self._chances_of_draws(seen, batch)
+            return Logs.of(chances).take(rows)
+        factors = self._powers(seen, batch) if self.fixed else self._progressions(seen, batch)
+        return reduce(operator.mul, factors, ONE.arranged(lambda one: np.broadcast_to(one, (len(batch), len(self)))))
+
+    def _chances_of_draws(self, seen: Tally, draws: Draws) -> tuple[Rationals, np.ndarray]:
+        """A table of chances, and each draw's row in it. Fixed urns need only one row for each outcome."""
+        drawn = seen.count(draws.outcomes)
+        if self.fixed:
+            return self.chances(draws.outcomes, drawn, seen.total), draws.codes
+        steps = np.arange(len(draws))
+        drawn = drawn[draws.codes] + draws.earlier_alike()
+        return self.chances(draws.outcomes[draws.codes], drawn, seen.total + steps), steps
+
+    def _powers(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
+        """In a fixed urn, three reds have the chance (5/9)**3."""
+        for part in self._parts(seen, tallies):
+            yield Logs.of(Rationals(part.amounts, self.contents.total)).product_of_powers(part.counts)
+
+    def _progressions(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
+        """Without replacement they have 5/9 x 4/8 x 3/7. That is (5/9)**3, corrected above and below the line."""
+
+        def progression(amounts: np.ndarray, drawn: np.ndarray | int, counts: np.ndarray) -> tuple[np.ndarray, Logs]:
+            """The largest amount that each step's draws meet, or 0 if they run out; and the correction."""
+            before = drawn + counts.cumsum(axis=0) - counts
+            first, last = self._after(amounts, before), self._after(amounts, before + np.maximum(counts - 1, 0))
+            smallest, largest = np.minimum(first, last), np.maximum(first, last)
+            correction = counting.shortfall(np.maximum(smallest, 1), np.maximum(largest, 1), abs(self.add))
+            return largest * (smallest > 0), correction
+
+        total, correction = progression(self.contents.total, seen.total, tallies.counts.sum(axis=1))
+        yield correction**-1
+        for part in self._parts(seen, tallies):
+            amount, correction = progression(part.amounts, part.drawn, part.counts)
+            powers = Logs.of(Rationals(amount, np.maximum(total, 1)[:, None])) ** part.counts[..., None]
+            yield (powers * correction).product(axis=1) ** part.repeats
+
+    def _parts(self, seen: Tally, tallies: Tallies) -> Iterator[_Part]:
+        """The outcomes that were drawn, a few at a time. Serial numbers that every urn treats alike come as one."""
+        came_up = tallies.counts.any(axis=0)
+        outcomes, counts = tallies.outcomes[came_up], tallies.counts[:, came_up]
+        drawn = seen.count(outcomes)
+        if len(tallies) == 1 and (alike := self.contents.alike(outcomes)):
+            which, amount = alike
+            if self.fixed:
+                yield _Part(amount[None], drawn[:1], counts[:, which].sum(axis=1, keepdims=True))
+            else:
+                pairs, repeats = np.unique(drawn[which] + 1j * counts[0, which], return_counts=True)
+                for pair, times in zip(pairs.tolist(), repeats.tolist(), strict=True):
+                    yield _Part(amount[None], np.array([int(pair.real)]), np.array([[int(pair.imag)]]), times)
+            outcomes, drawn, counts = outcomes[~which], drawn[~which], counts[:, ~which]
+        for some in blocks_of(len(outcomes), len(self) * (1 if self.fixed else len(tallies))):
+            yield _Part(self.contents.amounts(outcomes[some]), drawn[some], counts[:, some])
+
+    def likelihood_of_next(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: int) -> Logs:
+        """`chances` in logs, for a study, which asks for them at every draw."""
+        if self.fixed:
+            return self._first_chances.take(outcomes)
+        return Logs.of(self.chances(outcomes, drawn, all_drawn))
+
+    @cached_property
+    def _first_chances(self) -> Logs:
+        return Logs.of(Rationals(self.contents.table, self.contents.total))
+
+    def lines(self, urn: np.ndarray, counts: np.ndarray, state: np.ndarray) -> np.ndarray:
+        """For many trials at once, each with an urn and a row of counts: the running total of what its urn holds."""
+        ends = take_rows(self._first_lines, urn)
+        if self.fixed:
+            return ends
+        add = integers.pick(self.add, urn).astype(float)
+        return np.asarray(ends + add[:, None] * take_rows(counts.cumsum(axis=1), state))
+
+    @cached_property
+    def _first_lines(self) -> np.ndarray:
+        scale = np.where(self.add == 0, self.contents.total, 1)  # probabilities can be too long for a float
+        return integers.ratio(self.contents.table, scale).T.cumsum(axis=1)
+
+    def likelihood_in_any_order(self, seen: Tally, batch: Batch, in_order: Logs, feasible: np.ndarray) -> Probabilities:
+        """The table's column, from `likelihood`. `feasible` says where an urn could have given every draw so far."""
+        defined = feasible | (self.add == 0)  # an urn that has run short has no contents to speak of
+        if isinstance(batch, Draws):
+            chances, rows = self._chances_of_draws(seen, batch)
+            value, log2 = take_rows(chances.floats(), rows), in_order.log2  # so that 1/6 is the float nearest to it
+        else:
+            log2 = np.minimum((in_order * counting.orders_in_logs(batch.counts)).log2, 0)
+            np.copyto(log2, 0, where=self.total(seen.total + batch.drawn()) == 0)  # taking all that is left is certain
+            value = Probabilities.from_log2(log2).value
+        if self.fixed:
+            return Probabilities(value, log2)
+        return Probabilities(value * defined, np.where(defined, log2, -np.inf))
+
+    def exact_likelihood(self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float) -> Rationals:
+        """Of a tally in any order, for these urns, which must allow it. Raises TooLong past so many digits."""
+
+        def now(amount: np.ndarray, drawn: int) -> np.ndarray:
+            return np.asarray(self._after(amount, drawn)[rows])
+
+        total = now(self.contents.total, seen.total)
+        kinds = (
+            (now(amount, drawn), count, part.repeats)
+            for part in self._parts(seen, tally.as_step())
+            for amount, drawn, count in zip(part.amounts, part.drawn.tolist(), part.counts[0].tolist(), strict=True)
+        )
+        if self.fixed:
+            powers = product_of_powers(((Rationals(amount, total), count) for amount, count, _ in kinds), digits)
+            return powers * Rationals.of(counting.orders(tally.counts))
+        add, choices = integers.pick(self.add, rows), np.frompyfunc(counting.choices, 3, 1)
+        length = np.frompyfunc(counting.choices_length, 3, 1)(total, add, tally.total).max()
+        integers.check_column(length, len(rows), digits)
+        ways = math.prod(choices(amount, add, count) ** repeats for amount, count, repeats in kinds)
+        return Rationals.of(*np.frompyfunc(Fraction, 2, 1)(ways, choices(total, add, tally.total)))
+
+    def allow(self, seen: Tally, tally: Tally) -> np.ndarray:
+        """Which urns could give this tally next, given that they gave what was seen."""
+        feasible = np.ones(len(self), bool)
+        if self.fixed and seen.count(tally.outcomes).all():
+            return feasible
+        for part in self._parts(seen, tally.as_step()):
+            for_last_draw = self._after(part.amounts, part.drawn + part.counts[0] - 1)
+            feasible &= ((part.amounts > 0) & (for_last_draw > 0)).all(axis=0)
+        return feasible
+
+    def chance_in_turn(self, events: Sequence[np.ndarray]) -> Rationals:
+        """The chance that the first draw meets the first event, and so on. An event is a mask of outcomes."""
+        last_total = self.total(max(len(events) - 1, 0))
+        integers.check_column(len(events) * integers.bits(self.contents.total), len(self), limits.EXACT_DIGITS)
+        # Order changes no chance, so a draw that may be anything can come last, where it has the chance 1.
+        asked = [event for event in events if not event.all()]
+        ways = counting.ways(self.contents.table, asked, self.add) * (last_total > 0).astype(object)
+        totals = (np.maximum(self.total(drawn), 1) for drawn in range(len(asked)))
+        return Rationals(ways, math.prod(totals, start=np.ones(len(self), object)))
+
+    def like(self, other: Urns) -> Iterator[int]:
+        """The urns that give every sequence the same chance as this single one. Those of its size come first."""
+        mine, theirs = self.contents, other.contents
+        same_rule = integers.times(self.add, theirs.total) == integers.times(other.add, mine.total)
+        rows = np.flatnonzero(same_rule & mine.in_proportion(theirs, theirs.edges()[:16]))
+        for row in rows[np.argsort(mine.total[rows] != theirs.total, kind="stable")].tolist():
+            urn = mine.urn(row)
+            if urn.in_proportion(theirs, urn.edges() + theirs.edges())[0]:
+                yield row
+
+    def rounding(self, draws: int) -> float:
+        """A bound on the relative error of a posterior, or of a sum of them. Past 1e9 draws, floats are believed."""
+        return 1e-15 * (1000 + len(self) / 4 + min(draws, 10**9) * (1 if self.fixed else 10))
+
+    @property
+    def cost(self) -> int:
+        """The work of weighing one draw under one urn, for a study's budget."""
+        return 1 if self.fixed else 2

@@ -1,65 +1,157 @@
-"""A hidden urn or a threshold, given in a call."""
+"""The arguments of a call that refer to the scenario. Each comes as text, as typed after its flag, or as a value."""
 
-from __future__ import annotations
-
+from collections.abc import Callable, Iterator
 from fractions import Fraction
+from typing import Any
 
-from ..errors import InputError, Place, clip
+import numpy as np
+
+from ..errors import ImpossibleDraw, InputError, Place, clip, located
+from ..labels import listing, loose
+from ..model.draws import Batch
 from ..model.hypotheses import Hypotheses
-from ..model.labels import loose
-from ..model.numbers import NUMBER, read_number
-from ..model.urn import Urn
-from .nodes import Node
-from .splitting import split
-from .urns import Scope, read_contents
+from ..model.outcomes import Outcomes
+from ..model.prior import Prior, check_some, check_weights
+from ..model.urns import Urns
+from ..numbers.formulas import Formula
+from ..numbers.numerals import NUMBER
+from ..numbers.operations import RowError
+from ..numbers.rationals import Rationals
+from .observations import Observations
+from .scenario.balls import Scope, read_contents
+from .scenario.entries import missed_total
+from .scenario.nodes import node_of
+from .scenario.observer import seen_among
+from .text import split
+from .values import as_list, by_label, is_series, label_text, series_as_draws, to_count, to_fraction
+
+Note = Callable[[str], None]
 
 
-def read_truth(written: str, hypotheses: Hypotheses, notes: list[str]) -> Urn | int:
-    """A hypothesis's name, or contents such as bad=2,good=98."""
-    if (row := hypotheses.match(written)) is not None:
-        return row
-    items = [item.rpartition("=") for item in split(written)]
-    known = {name for family in hypotheses.families for name in family.parameters}
-    if not items or not all(label for label, _, _ in items) or (len(items) == 1 and items[0][0].strip() in known):
-        return hypotheses.find(written)
-    place = Place("--truth")
-    pairs: dict[str, tuple[Node, Node]] = {}
-    for label, _, amount in items:
-        ball = _ball(label.strip(), hypotheses)
-        if ball in pairs:
+def read_truth(truth: Any, hypotheses: Hypotheses, note: Note) -> Urns | int:
+    """A hypothesis's row, or an urn with contents such as bad=2,good=98."""
+    amounts = by_label(truth)
+    items = _written_amounts(str(truth), hypotheses) if amounts is None else list(amounts.items())
+    if items is None:
+        return hypotheses.find(str(truth))
+    balls: dict[str, Any] = {}
+    for label, amount in items:
+        ball = _ball(label.strip(), hypotheses.outcomes)
+        if ball in balls:
             raise InputError(f"'{clip(ball)}' is given twice")
-        pairs[ball] = Node(ball, place, quoted=True), Node(amount, place, quoted=True)
-    return read_contents(Node(pairs, place), Scope.of_one("the hidden urn"), notes).urn(0)
+        balls[ball] = amount
+    notes: list[str] = []
+    contents = read_contents(node_of(balls, "--truth"), Scope.of_one("the hidden urn"), notes)
+    if not (hypotheses.urns.fixed or contents.counted[0]):
+        raise InputError("drawing without replacement needs counts", "Give whole numbers of balls.")
+    for message in notes:
+        note(message)
+    return Urns(seen_among(contents, hypotheses.urns.contents), hypotheses.urns.add)
 
 
-def _ball(label: str, hypotheses: Hypotheses) -> str:
+def _written_amounts(written: str, hypotheses: Hypotheses) -> list[tuple[str, str]] | None:
+    """None if the text is meant as a name, such as `fair` or `n=4`."""
+    items = [item.rpartition("=")[::2] for item in split(written)]
+    if hypotheses.match(written) is not None or not items or not all(label for label, _ in items):
+        return None
+    is_parameter = any(items[0][0].strip() in family.parameters for family in hypotheses.families)
+    return None if len(items) == 1 and is_parameter else items
+
+
+def _ball(label: str, outcomes: Outcomes) -> str:
     """As the scenario spells it."""
-    outcomes = hypotheses.urns.outcomes
-    fits = [ball for ball in outcomes.seen_as if loose(ball) == loose(label)]
+    fits = [ball for ball in outcomes.observer.seen_as if loose(ball) == loose(label)]
     if label in fits or outcomes.index(label) is not None:
         return label
     if len(fits) == 1:
         return fits[0]
     outcome = outcomes.match(label)
     if outcome is None and ".." not in label:
-        raise outcomes.unknown(label)
+        raise outcomes.mismatch(label)
     return label if outcome is None else outcomes.label(outcome)
 
 
-def read_probability(written: str) -> Fraction:
-    value = read_number(written)
-    if not 0 < value <= 1:
-        hint = (
-            f"For a percentage, write {written.strip()}%." if 1 < value <= 100 else "Write one like 0.95, 95% or 19/20."
-        )
-        raise InputError(f"{clip(written)} is not a probability above 0 and at most 1", hint)
-    return value
+def read_probability(value: object) -> Fraction:
+    number, written = to_fraction(value), clip(label_text(value).strip())
+    if not 0 < number <= 1:
+        hint = f"For a percentage, write {written}%." if 1 < number <= 100 else "Write one like 0.95, 95% or 19/20."
+        raise InputError(f"{written} is not a probability above 0 and at most 1", hint)
+    return number
 
 
-def read_target(written: str, hypotheses: Hypotheses) -> tuple[int | None, Fraction]:
-    """P, or NAME=P."""
-    name, _, level = written.rpartition("=")
-    row = hypotheses.match(name) if name else None
-    if not NUMBER.fullmatch(written) and row is None and hypotheses.match(written) is not None:
-        raise InputError(f"'{clip(written)}' is a hypothesis, with no threshold", f"Write '{written}=0.95'.")
-    return hypotheses.find(name) if name else None, read_probability(level)
+def read_targets(until: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | None, Fraction]]:
+    """Each is P or NAME=P, or they all come as a mapping from names to levels."""
+    if (levels := by_label(until)) is not None:
+        yield from ((hypotheses.find(name), read_probability(level)) for name, level in levels.items())
+        return
+    for target in as_list(until):
+        if not isinstance(target, str) or NUMBER.fullmatch(target):
+            yield None, read_probability(target)
+            continue
+        name, _, level = target.rpartition("=")
+        if hypotheses.match(name) is None and hypotheses.match(target) is not None:
+            raise InputError(f"'{clip(target)}' is a hypothesis, with no threshold", f"Write '{target}=0.95'.")
+        yield hypotheses.find(name) if name else None, read_probability(level)
+
+
+def read_members(condition: str, hypotheses: Hypotheses) -> np.ndarray:
+    """The hypotheses that meet a condition, or the one of this name."""
+    try:
+        return hypotheses.meeting(Formula(condition))
+    except InputError:
+        if (row := hypotheses.match(condition)) is None:
+            raise
+        return np.asarray(np.arange(len(hypotheses)) == row)
+
+
+def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior:
+    """Weights in the file's order or by name, or a formula of the parameters."""
+    items = split(prior) if isinstance(prior, str) else _in_order(prior, hypotheses)
+    is_formula = isinstance(prior, str) and not (items and all(map(NUMBER.fullmatch, items)))
+    if not is_formula and len(items) != len(hypotheses):
+        cause = f"there are {len(hypotheses):,} hypotheses, and this gives weights for {len(items):,}"
+        raise InputError(cause, "Give one for each, in the file's order.")
+    try:
+        weights = Formula(prior).value(hypotheses.parameters) if is_formula else Rationals.of(*map(to_fraction, items))
+        check_some(check_weights(weights))
+    except RowError as error:
+        raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
+    except InputError as error:
+        if is_formula and not NUMBER.fullmatch("".join(items[:1])):
+            kinds = "A prior is uniform, random, a CSV file, weights such as 2,1,1 or a formula such as 1/n."
+            error.hint = f"{error.hint} {kinds}".lstrip()
+        raise
+    if not is_formula and (missed := missed_total(list(map(label_text, items)), "prior")):
+        note(f"--prior: {missed}")
+    return Prior(len(hypotheses), weights)
+
+
+def _in_order(prior: Any, hypotheses: Hypotheses) -> list[Any]:
+    """A Series whose index only numbers its rows has no labels to go by."""
+    named = by_label(prior)
+    numbered = is_series(prior) and list(prior.index) == list(range(len(prior)))
+    if named is None or (numbered and None in map(hypotheses.match, named)):
+        return as_list(prior)
+    weights = {hypotheses.find(name): weight for name, weight in named.items()}
+    if missing := [name for row, name in enumerate(hypotheses.all_names) if row not in weights]:
+        raise InputError(f"there is no weight for {listing(missing)}", "Give every hypothesis one.")
+    return [weights[row] for row in sorted(weights)]
+
+
+def read_observed(observed: Any, outcomes: Outcomes, typed: bool) -> Iterator[Batch]:
+    """`typed` says that the items are whole arguments, in which 12 can be a 1 and a 2. In a list it is one draw."""
+    found = Observations(outcomes)
+    try:
+        with located(Place("--observe")):
+            for item in series_as_draws(observed, outcomes) if is_series(observed) else as_list(observed):
+                counts = None if isinstance(item, str | int) else by_label(item)
+                if counts is not None:
+                    found.add_counts((label, to_count(count)) for label, count in counts.items())
+                elif str(item).strip():
+                    found.add(str(item), pairs_run_on=typed)
+                else:
+                    raise InputError("there are no draws in it", f"The outcomes are {outcomes}.")
+    except ImpossibleDraw:
+        yield from found.take()  # as for any impossible draw, the steps before it stand
+        raise
+    yield from found.take()

@@ -1,7 +1,5 @@
 """Real draws as people type them: `green,red`, `red*12,blue*3`, `heads=140,tails=110`, `HHTH`."""
 
-from __future__ import annotations
-
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
@@ -9,11 +7,11 @@ from collections.abc import Iterable, Iterator, Mapping
 import numpy as np
 
 from ..errors import ImpossibleDraw, InputError, clip
+from ..labels import loose, unguard
 from ..model.draws import Batch, Draws, Tallies
-from ..model.labels import loose, unguard
-from ..model.numbers import countable, read_count
 from ..model.outcomes import Outcomes
-from .splitting import SEPARATORS, split
+from ..numbers.numerals import countable, read_count
+from .text import SEPARATORS, split
 
 _SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
 _REMEMBERED = 50_000
@@ -45,16 +43,21 @@ class Observations:
     def find(self, text: str) -> int:
         outcome = self.match(text)
         if outcome is None:
-            raise self.outcomes.unknown(text)
+            raise self.outcomes.mismatch(text)
         return outcome
 
     def add(self, text: str, pairs_run_on: bool = True) -> None:
         """A sequence or one tally. Unless `pairs_run_on`, 12 is never read as a 1 and a 2."""
         if len(text) > _LONG and "=" not in text and '"' not in text:
-            return self._add_in_pieces(text)
-        meaning = self._meanings.get((text, pairs_run_on))
-        if meaning is not None:
-            return self.add_singles(meaning) if isinstance(meaning, list) else self.add_tally(meaning)
+            self._add_in_pieces(text)
+        elif isinstance(meaning := self._meanings.get((text, pairs_run_on)), list):
+            self.add_singles(meaning)
+        elif meaning is not None:
+            self.add_tally(meaning)
+        else:
+            self._add_new(text, pairs_run_on)
+
+    def _add_new(self, text: str, pairs_run_on: bool) -> None:
         count, singles, batches = self.count, len(self._singles), len(self._ready)
         self._parse(text, pairs_run_on)
         short = len(text) < 100 and self.count > count and (self._tallies or self.count < count + 100)
@@ -139,13 +142,13 @@ class Observations:
             if (loose(label), outcome) in written:
                 raise InputError(f"'{clip(label)}' is twice in one tally", "Give each outcome one count.")
             written.add((loose(label), outcome))
-        self.add_counts((label, count) for label, _, count in terms)
+        self.add_counts((label, read_count(count)) for label, _, count in terms)
 
-    def add_counts(self, written: Iterable[tuple[str, str]]) -> None:
+    def add_counts(self, written: Iterable[tuple[str, int]]) -> None:
         """One tally, from labels and counts."""
         counts: Counter[int] = Counter()
         for label, count in written:
-            self.count_in(counts, label, read_count(count))
+            self.count_in(counts, label, count)
         self.add_tally(counts)
 
     def count_in(self, tally: Counter[int], label: str, count: int) -> None:

@@ -7,8 +7,6 @@ both     = single (("and" | ",") single)*
 single   = "not" single | "(" either ")" | "any" | value | trait ("=" | "!=") (value | "any")
 """
 
-from __future__ import annotations
-
 import re
 from functools import cached_property
 from typing import NamedTuple
@@ -16,8 +14,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ..errors import InputError, clip
-from ..model.balls import ANY, Balls, Event, Query
-from ..model.labels import listing, loose, normal, number_of, suggestion
+from ..labels import listing, loose, normal, number_of, suggestion
+from ..model.events import ANY, Event, Query, Trait
 
 _KEYWORDS = ("given", "|", "then", "or", "and", ",", "not", "(", ")", "any", "=", "!=", "by")
 _PIECE = re.compile(r"""\"[^"]*"|'[^']*'(?!\w)|!=|[|,()=]|[^\s|,()=!]+|!""")
@@ -30,14 +28,14 @@ class _Token(NamedTuple):
     keyword: str = ""
 
 
-def read_query(text: str, balls: Balls) -> Query:
-    return _Parser(normal(text).strip(), balls).query()
+def read_query(text: str, traits: dict[str, Trait]) -> Query:
+    return _Parser(normal(text).strip(), traits).query()
 
 
 class _Parser:
-    def __init__(self, text: str, balls: Balls) -> None:
-        self.balls, self.depth = balls, 0
-        self.traits = {loose(name): name for name in balls.traits}
+    def __init__(self, text: str, traits: dict[str, Trait]) -> None:
+        self.traits, self.depth = traits, 0
+        self.trait_names = {loose(name): name for name in traits}
         wrapped = re.fullmatch(r"P\s*\((.*)\)", text)
         self.tokens = [_Token(text)] if self.values(text) else self.split(wrapped[1] if wrapped else text)
         self.tokens.reverse()
@@ -45,14 +43,14 @@ class _Parser:
     @cached_property
     def spellings(self) -> dict[str, list[tuple[str, int]]]:
         found: dict[str, list[tuple[str, int]]] = {}
-        for name, trait in self.balls.traits.items():
+        for name, trait in self.traits.items():
             for code, value in enumerate(trait.values):
                 found.setdefault(loose(value), []).append((name, code))
         return found
 
     def values(self, text: str, trait: str | None = None) -> list[tuple[str, int]]:
         """The traits and codes that this text fits best."""
-        traits = self.balls.traits
+        traits = self.traits
         fits = [(name, code) for name, code in self.spellings.get(loose(text), []) if trait in (None, name)]
         fits = [(name, code) for name, code in fits if traits[name].values[code] == text] or fits
         return [(name, code) for name, code in fits if traits[name].rank == min(traits[n].rank for n, _ in fits)]
@@ -66,7 +64,7 @@ class _Parser:
             word, length = pieces[start][0], 1
             for count in range(min(len(pieces) - start, 12), 1, -1):
                 phrase = text[pieces[start].start() : pieces[start + count - 1].end()]
-                if loose(phrase) in self.spellings or loose(phrase) in self.traits:
+                if loose(phrase) in self.spellings or loose(phrase) in self.trait_names:
                     word, length = phrase, count
                     break
             if length == 1 and len(word) > 1 and word[0] == word[-1] and word[0] in "\"'":
@@ -84,7 +82,7 @@ class _Parser:
 
     def bare_trait(self) -> str | None:
         """The name of a trait, if one comes next with no value."""
-        name = self.traits.get(loose(self.tokens[-1].text)) if self.tokens else None
+        name = self.trait_names.get(loose(self.tokens[-1].text)) if self.tokens else None
         following = self.tokens[-2].keyword if len(self.tokens) > 1 else "given"
         if name is None or following not in ("given", "|", "then", "by"):
             return None
@@ -96,10 +94,10 @@ class _Parser:
     def query(self) -> Query:
         asked: list[Event | str] = [self.bare_trait() or self.either()]
         if self.take("by"):
-            other = self.traits.get(loose(self.tokens.pop().text)) if self.tokens else None
+            other = self.trait_names.get(loose(self.tokens.pop().text)) if self.tokens else None
             if not isinstance(asked[0], str) or other in (None, asked[0]) or self.tokens:
                 raise InputError(
-                    "`by` stands between two traits, and alone", f"The traits are {listing(list(self.balls.traits))}."
+                    "`by` stands between two traits, and alone", f"The traits are {listing(list(self.traits))}."
                 )
             return Query(asked, [], other)
         while self.take("then"):
@@ -159,9 +157,9 @@ class _Parser:
         if not self.tokens or (sign := self.tokens[-1].keyword) not in ("=", "!="):
             return self.event(text, None)
         self.tokens.pop()
-        trait = self.traits.get(loose(text))
+        trait = self.trait_names.get(loose(text))
         if trait is None:
-            hint = suggestion(text, self.balls.traits) or f"The traits are {listing(list(self.balls.traits))}."
+            hint = suggestion(text, self.traits) or f"The traits are {listing(list(self.traits))}."
             raise InputError(f"'{clip(text)}' is not a trait", hint)
         if sign == "=" and self.take("any"):
             return ANY
@@ -169,7 +167,7 @@ class _Parser:
         return Event(f"{trait}{sign}{event.text}", event.holds if sign == "=" else ~event.holds)
 
     def event(self, text: str, within: str | None) -> Event:
-        traits = self.balls.traits
+        traits = self.traits
         fits = self.values(text, within)
         if len(fits) == 1:
             name, code = fits[0]
@@ -185,7 +183,7 @@ class _Parser:
             if named and sum(traits[name].rank == traits[named[0]].rank for name in named) == 1:
                 inside = [n is not None and int(match[1]) <= n <= int(match[2]) for n in numbers[named[0]]]
                 return Event(text, np.array(inside)[traits[named[0]].codes])
-        if loose(text) in self.traits:
+        if loose(text) in self.trait_names:
             raise InputError(f"'{clip(text)}' is a trait, and a value is needed here", f"Write {text}=VALUE.")
         known = list(dict.fromkeys(v for name, t in traits.items() if within in (None, name) for v in t.values[:1000]))
         raise InputError(

@@ -5,7 +5,6 @@ from decimal import Decimal, getcontext
 from fractions import Fraction
 
 import bayesdraw
-from bayesdraw.reading.scenario import read_scenario
 
 getcontext().prec = 50
 HALF_LOG_2PI = (2 * Decimal("3.1415926535897932384626433832795028841971693993751")).ln() / 2
@@ -32,9 +31,9 @@ def worst_error(seed, draws, replacement, one_by_one):
     size = rng.choice([2 * draws, 10**11]) / sum(shares)
     urns = [[int(size * s * (1 + rng.gauss(0, 4 / draws**0.5))) for s in shares] for _ in range(6)]
     counts = [int(draws * s / sum(shares)) for s in shares]
-    text = "hypotheses:\n" + "".join(f"  h{i}: {dict(enumerate(urn))}\n" for i, urn in enumerate(urns))
+    scenario = {"hypotheses": {f"h{i}": dict(enumerate(urn)) for i, urn in enumerate(urns)}}
     observed = ",".join(f"{outcome}{'*' if one_by_one else '='}{n}" for outcome, n in enumerate(counts))
-    found = bayesdraw.run(read_scenario(text, "s"), observed=observed, replacement=replacement).posterior[-1]
+    found = bayesdraw.run(scenario, observed=observed, replacement=replacement).posterior[-1]
     logs = [log_likelihood(urn, counts, replacement) for urn in urns]
     weights = [(log - max(logs)).exp() for log in logs]
     wanted = [Fraction(weight / sum(weights)) for weight in weights]

@@ -107,7 +107,11 @@ def test_a_full_disk_keeps_the_old_file(write):
     write("old", "out.csv")
     environment = os.environ | {"PYTHONDONTWRITEBYTECODE": "1"}
     done = subprocess.run(
-        [*COMMAND, *["run", "urn", "-n", "999", "-o", "out.csv"]], preexec_fn=limit, stderr=PIPE, env=environment
+        [*COMMAND, *["run", "urn", "-n", "999", "-o", "out.csv"]],
+        preexec_fn=limit,
+        stderr=PIPE,
+        env=environment,
+        check=False,
     )
     assert (done.returncode, Path("out.csv").read_text(), os.listdir()) == (1, "old", ["out.csv"])
     assert done.stderr.endswith(b"out.csv: cannot write it: File too large\n")
@@ -118,7 +122,7 @@ def test_a_closed_pipe_is_silent(write, flags):
     reader, writer = os.pipe()
     os.close(reader)
     name = write("hypotheses: {h: [a]}\nseed: 1")
-    done = subprocess.run([*COMMAND, "run", name, *flags.split()], stdout=writer, stderr=PIPE)
+    done = subprocess.run([*COMMAND, "run", name, *flags.split()], stdout=writer, stderr=PIPE, check=False)
     os.close(writer)
     assert (done.returncode, done.stderr) == (0, b"")
 

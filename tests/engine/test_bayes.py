@@ -10,17 +10,27 @@ from hypothesis import strategies as st
 from plain import Problem, problems_with_draws, scenario
 
 import bayesdraw
-from bayesdraw.api.options import Options
-from bayesdraw.api.running import start
-from bayesdraw.engine import exact
+from bayesdraw.bayes import Belief, bayes_rule
+from bayesdraw.engine.exact import exact_tables
+from bayesdraw.engine.stopping import updates
+from bayesdraw.numbers.logs import Logs
+from bayesdraw.numbers.rationals import Rationals
+from bayesdraw.reading.arguments import read_observed
 
 COINS = "hypotheses: {low: {H: 1/4, T: 3/4}, high: {H: 3/4, T: 1/4}}"
 
 
 def exact_steps(problem, observe):
-    return [
-        step for block in start(problem.scenario, Options(observe=observe), print) for step in exact.steps(block, 999)
-    ]
+    hypotheses = problem.scenario.hypotheses
+    batches = read_observed(observe, hypotheses.outcomes, typed=False)
+    return [table for steps in updates(Belief.of(hypotheses), batches) for table in exact_tables(steps, 999)]
+
+
+def test_the_names_in_the_rule_mean_what_they_do_in_the_table():
+    prior, likelihood = Rationals.of(Fraction(1, 2), Fraction(1, 2)), Rationals.of(Fraction(3, 4), Fraction(1, 2))
+    evidence, posterior = bayes_rule(Logs.of(prior), Logs.of(likelihood))
+    assert 2**evidence.log2 == pytest.approx([5 / 8])
+    assert posterior.value == pytest.approx([3 / 5, 2 / 5])
 
 
 @given(problems_with_draws())
@@ -30,10 +40,14 @@ def test_fractions_match_enumerating_labelled_balls(case):
         before, after = ([problem.enumerated(urn, drawn[:n]) for urn in problem.urns] for n in (count - 1, count))
         weights = [prior * chance for prior, chance in zip(problem.priors, after, strict=True)]
         for row, weight in enumerate(weights):
-            assert step.posterior.at(row) == weight / sum(weights) == step.numerator.at(row) / step.evidence
-            assert step.numerator.at(row) == step.prior.at(row) * step.likelihood.at(row)
+            assert (
+                step.posterior.exact.at(row)
+                == weight / sum(weights)
+                == step.numerator.exact.at(row) / step.evidence.exact
+            )
+            assert step.numerator.exact.at(row) == step.prior.exact.at(row) * step.likelihood.exact.at(row)
             if before[row] or not problem.replacement:
-                assert step.likelihood.at(row) == (after[row] / before[row] if before[row] else 0)
+                assert step.likelihood.exact.at(row) == (after[row] / before[row] if before[row] else 0)
 
 
 @given(problems_with_draws(40, 40), st.integers(1, 5))
@@ -43,9 +57,9 @@ def test_floats_match_fractions(case, size):
     trace = bayesdraw.run(problem.scenario, observed=drawn, every=size)
     steps = exact_steps(problem, drawn if size == 1 else tallies)
     for column in ("prior", "likelihood", "numerator", "posterior"):
-        wanted = [[float(getattr(step, column).at(row)) for row in range(len(problem.urns))] for step in steps]
+        wanted = [[float(getattr(step, column).exact.at(row)) for row in range(len(problem.urns))] for step in steps]
         np.testing.assert_allclose(getattr(trace, column), wanted, rtol=1e-12)
-    assert steps[-1].posterior.at(0) == problem.posterior(drawn)[0]
+    assert steps[-1].posterior.exact.at(0) == problem.posterior(drawn)[0]
 
 
 @given(problems_with_draws(40, 40), st.randoms(), st.integers(2, 7))

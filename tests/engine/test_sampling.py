@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from plain import scenario
 
 import bayesdraw
-from bayesdraw.engine.sampling import simulate
-from bayesdraw.model.hidden import Hidden
+from bayesdraw.model.sampler import simulate
 
 amounts = st.integers(1, 6) | st.integers(1, 10**9)
 keys = st.integers(1, 60).map(lambda n: (n, n)) | st.sampled_from([(1, 5), (3, 70), (1, 5000)])
@@ -20,10 +19,10 @@ def test_any_block_size_gives_the_draws_of_the_plain_rule(urn, replacement, seed
     urn = {(a, b): amount if b < 100 else min(amount, 9) for (a, b), amount in urn.items()}
     text = ", ".join(f"{a}..{b}: {amount}" for (a, b), amount in urn.items())
     hypotheses = scenario(f"hypotheses: {{only: {{{text}}}}}").hypotheses
-    hidden, label = Hidden.of(hypotheses.urn(0), hypotheses.urns), hypotheses.urns.outcomes.label
+    hidden, label = hypotheses.urns.contents.urn(0), hypotheses.outcomes.label
     wanted = plain.draws([(str(n), m) for (a, b), m in urn.items() for n in range(a, b + 1)], replacement, seed, 120)
     for start in (0, 17):
-        batches = simulate(hidden, replacement, seed, 120, start, block)
+        batches = simulate(hidden, 0 if replacement else -1, seed, 120, start, block)
         assert [label(outcome) for batch in batches for outcome in batch.outcomes[batch.codes]] == wanted[start:]
 
 

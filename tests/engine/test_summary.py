@@ -8,6 +8,8 @@ from hypothesis import strategies as st
 from plain import problems_with_draws, scenario
 
 import bayesdraw
+from bayesdraw.bayes import update
+from bayesdraw.engine import stopping
 
 levels = st.sampled_from([Fraction(n, 12) for n in range(1, 13)] + [Fraction(4, 5), Fraction(9, 10)])
 
@@ -79,3 +81,19 @@ def test_ask():
 
 def test_no_prediction_past_a_thousand_outcomes():
     assert bayesdraw.run(scenario("hypotheses: {a: {1..1e12: 1}}"), observed="5").summary.next is None
+
+
+@pytest.mark.parametrize("gap", ["1e-13", "1e-30"])
+def test_one_comparison_serves_the_stop_the_leader_the_top_row_and_a_study(bd, write, gap):
+    write(f"hypotheses: [{{name: a, prior: 1, urn: [x, y]}}, {{name: b, prior: 1 + {gap}, urn: [x, y]}}]")
+    screen = bd("run s.yaml --observe x,x --until 0.4 --top 1").words
+    assert 'Stopped after 1 draw: "b" reached 40%. Most probable: "b"' in screen
+    assert "b 0.5000 0.5000 0.2500 0.5000" in screen
+    assert "a 0.5000" not in bd("run s.yaml --observe x,x --top 1").words
+    assert bd("study s.yaml --final -n 2 --format json").json["decided"] == {"a": 0, "b": 1}
+
+
+def test_until_updates_each_draw_once(monkeypatch):
+    updated = []
+    monkeypatch.setattr(stopping, "update", lambda belief, batch: updated.append(len(batch)) or update(belief, batch))
+    assert len(bayesdraw.run("urn", draws=500, until=1, seed=1)) == sum(updated) == 500

@@ -9,7 +9,7 @@ from plain import scenario
 import bayesdraw
 from bayesdraw import InputError
 from bayesdraw.reading import text
-from bayesdraw.reading.columns import Grid
+from bayesdraw.reading.data.columns import Grid
 
 COIN = scenario("seen_as: {H: heads, T: tails}\nhypotheses: {a: {heads: 1, tails: 1}, b: {heads: 2, tails: 1}}")
 DIE = scenario("hypotheses: {d6: {1..6: 1}}")

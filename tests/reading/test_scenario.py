@@ -6,8 +6,8 @@ from plain import scenario
 
 import bayesdraw
 from bayesdraw import InputError
-from bayesdraw.reading import nodes
-from bayesdraw.reading.bundled import paths
+from bayesdraw.reading.scenario import nodes
+from bayesdraw.reading.scenario.bundled import paths
 
 COIN = "hypotheses:\n  fair: {heads: 1, tails: 1}\n"
 

@@ -1,0 +1,130 @@
+"""`step`: a run that grows an entry at a time, and can take entries back."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from typing import NamedTuple
+
+from ..bayes import Belief, Steps
+from ..engine.grouping import History
+from ..engine.request import ALL, Request
+from ..engine.result import Result
+from ..engine.run import finish, run_steps, with_hidden_urn
+from ..errors import InputError
+from ..labels import listing
+from ..model.draws import NOTHING, Batch, Tally, total_of
+from ..model.scenario import Scenario
+from ..reading.arguments import Note
+from .options import Options, make_request, set_aside
+
+MOST_TABLES = 20  # an entry of more steps than this gets one table for them all
+_MOST_DRAWS = 10**8  # in one entry; every draw is kept, for undo and save
+_ONE_KIND = "Keep to one kind, or type reset."
+
+
+class Entry(NamedTuple):
+    """Where things stand after an entry. A belief is not kept, since the counts give it back."""
+
+    batches: tuple[Batch, ...] = ()  # what this entry added; none for a reset
+    seen: Tally = NOTHING
+    real: Tally = NOTHING
+    played: int = 0  # steps of the file's `observed`
+
+
+class Session:
+    def __init__(self, scenario: Scenario, options: Options, note: Note) -> None:
+        self.request = with_hidden_urn(make_request(scenario, options, note, simulating=not options.has_draws))
+        self.belief, self._entries = self.request.prior, [Entry()]
+        self._script = () if options.truth is not None or options.has_draws else scenario.observed or ()
+        if options.truth is not None:
+            set_aside(scenario, note)
+
+    @property
+    def scripted(self) -> int:
+        """How many of the file's `observed` steps are still to be played."""
+        return sum(map(len, self._script)) - self._entries[-1].played
+
+    @property
+    def simulated(self) -> bool:
+        return self.belief.seen.total > self._entries[-1].real.total
+
+    @property
+    def balls_left(self) -> int:
+        return self.request.hidden_urn.most_draws - self.belief.seen.total
+
+    def observe(self, batches: Iterable[Batch]) -> list[Steps]:
+        """Enter real draws. They all count, even past a target."""
+        return self._enter(list(batches), real=True)
+
+    def draw(self, count: int) -> list[Steps]:
+        """Enter the file's next observed steps while there are any, and else draws from the hidden urn."""
+        if self.scripted:
+            batches = self._up_to_target(_cut(self._script, self._entries[-1].played, count))
+            return self._enter(batches, real=True, played=sum(map(len, batches)))
+        if count > _MOST_DRAWS:
+            raise InputError(f"one entry is limited to {_MOST_DRAWS:,} draws", "`bayesdraw run --final` has no limit.")
+        self._check_mix(self._entries[-1].real)
+        if not self.balls_left:
+            raise InputError("the hidden urn is empty", "Type reset to put the balls back, or quit.")
+        start = self.belief.seen.total
+        return self._enter(self._up_to_target(self.request.simulate(start + count, start)), real=False)
+
+    def _up_to_target(self, batches: Iterable[Batch]) -> list[Batch]:
+        if not self.request.until:
+            return list(batches)
+        return [part.batch for part in run_steps(self.request, batches, self.belief) if isinstance(part, Steps)]
+
+    def _check_mix(self, real: Tally) -> None:
+        """Refuse simulated draws that cannot stand beside these real ones."""
+        hidden = self.request.hidden_urn
+        if real.total and not hidden.fixed:
+            raise InputError("without replacement, real and simulated draws cannot mix", _ONE_KIND)
+        if len(strays := real.outcomes[hidden.contents.amounts(real.outcomes)[:, 0] == 0]):
+            labels = listing(list(map(hidden.contents.outcomes.label, strays[:8].tolist())))
+            cause = f"the hidden urn could not have given {labels}, so its draws cannot mix with these real ones"
+            raise InputError(cause, _ONE_KIND)
+
+    def _enter(self, batches: list[Batch], real: bool, played: int = 0) -> list[Steps]:
+        last, every = self._entries[-1], ALL if sum(map(len, batches)) > MOST_TABLES else 1
+        steps, result = finish(run_steps(replace(self.request, every=every, until=()), batches, self.belief))
+        all_real = last.real + total_of(batches) if real else last.real
+        if real and self.simulated:
+            self._check_mix(all_real)
+        self.belief = result.belief
+        self._entries.append(Entry(tuple(batches), self.belief.seen, all_real, last.played + played))
+        return steps
+
+    def undo(self) -> None:
+        if len(self._entries) == 1:
+            raise InputError("there is nothing to undo")
+        self._entries.pop()
+        self.belief = Belief.of(self.request.hypotheses, self._entries[-1].seen)
+
+    def reset(self) -> None:
+        self._entries.append(Entry())
+        self.belief = self.request.prior
+
+    def batches(self) -> list[Batch]:
+        """The draws that stand."""
+        start = max(place for place, entry in enumerate(self._entries) if not entry.batches)
+        return [batch for entry in self._entries[start:] for batch in entry.batches]
+
+    def so_far(self, secret: bool = False) -> Request:
+        """The request of which those draws would be the run. With `secret`, it leaves out the hidden urn."""
+        request = replace(self.request, until=(), real_draws=self._entries[-1].real.total)
+        return request if self.simulated and not secret else request.without_urn()
+
+    def result(self, detail: int = 0, secret: bool = False) -> Result:
+        """With a `detail`, it has a history for charts."""
+        history = History(detail)
+        for batch in self.batches() if detail else ():
+            history.add(batch)
+        return Result(self.so_far(secret), self.belief, history.tallies())
+
+
+def _cut(batches: Iterable[Batch], start: int, count: int) -> Iterator[Batch]:
+    """So many steps, from this one on."""
+    for batch in batches:
+        if count > 0 and start < len(batch):
+            yield batch[start : start + count]
+            count -= len(batch) - start
+        start = max(start - len(batch), 0)

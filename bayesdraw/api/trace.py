@@ -1,0 +1,135 @@
+"""What `bayesdraw.run` returns."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from ..bayes import Steps
+from ..engine.result import Result
+from ..labels import counted
+from ..render import cells
+from ..render.records import Shown, Summary
+from ..report.blocks import Block, Paragraph
+from ..report.run_report import closing, opening
+from ..report.style import Style
+from ..report.tables import Tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+_MOST_TABLES = 10
+_COLUMNS = ("prior", "likelihood", "numerator", "posterior")
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Trace(Shown):
+    """A whole run. `prior`, `likelihood`, `numerator` and `posterior` are arrays of steps by hypotheses."""
+
+    title: str
+    seed: int | None
+    truth: str | None
+    _steps: list[Steps]
+    _result: Result
+    _exact: bool
+
+    @classmethod
+    def of(cls, steps: list[Steps], result: Result, exact: bool, notes: list[str]) -> Trace:
+        request, blocks = result.request, partial(_report, steps, result, Style(exact))
+        return cls(blocks, notes, request.scenario.title, request.seed_used, request.truth_name, steps, result, exact)
+
+    def __len__(self) -> int:
+        return sum(map(len, self._steps))
+
+    def __getitem__(self, key: str) -> Any:
+        """By the keys of the JSON output."""
+        if key != "steps":
+            return {name: partial(getattr, self, name) for name in ("title", "seed", "truth", "summary")}[key]()
+        tables = np.stack([getattr(self, column) for column in _COLUMNS], axis=2).tolist()
+        return [
+            {
+                "draw": draw,
+                "outcome": outcome,
+                "evidence": evidence,
+                "hypotheses": list(map(_row, self.hypotheses, rows)),
+            }
+            for draw, outcome, evidence, rows in zip(
+                self.draws.tolist(), self.outcomes, self.evidence.tolist(), tables, strict=True
+            )
+        ]
+
+    def _table(self, column: str) -> np.ndarray:
+        empty = np.empty((0, len(self._result.belief.hypotheses)))
+        return np.concatenate([empty, *(getattr(steps, column).value for steps in self._steps)])
+
+    @cached_property
+    def prior(self) -> np.ndarray:
+        return self._table("prior")
+
+    @cached_property
+    def likelihood(self) -> np.ndarray:
+        return self._table("likelihood")
+
+    @cached_property
+    def numerator(self) -> np.ndarray:
+        return self._table("numerator")
+
+    @cached_property
+    def posterior(self) -> np.ndarray:
+        return self._table("posterior")
+
+    @cached_property
+    def evidence(self) -> np.ndarray:
+        return np.concatenate([np.empty(0), *(steps.evidence for steps in self._steps)])
+
+    @cached_property
+    def draws(self) -> np.ndarray:
+        """The number so far, after each step."""
+        return np.concatenate([np.empty(0, int), *(steps.draws for steps in self._steps)])
+
+    @cached_property
+    def outcomes(self) -> list[str]:
+        """What each step wrote down."""
+        names = self._result.belief.hypotheses.outcomes
+        return [text for steps in self._steps for text in cells.written(steps.batch, names, str)]
+
+    @property
+    def hypotheses(self) -> list[str]:
+        return self._result.belief.hypotheses.all_names
+
+    @cached_property
+    def summary(self) -> Summary:
+        return Summary.of(self._result, self._exact, self.notes)
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """The CSV as a dict of arrays, ready for pandas.DataFrame or polars.DataFrame."""
+        return {
+            "draw": self.draws.repeat(len(self.hypotheses)),
+            "outcome": np.array(self.outcomes, object).repeat(len(self.hypotheses)),
+            "hypothesis": np.tile(np.array(self.hypotheses, object), len(self)),
+        } | {column: getattr(self, column).ravel() for column in _COLUMNS}
+
+    def figure(self) -> Figure:
+        """The picture of --plot, as a matplotlib Figure."""
+        from ..render.plot import run_figure
+
+        return run_figure(self._result)
+
+
+def _row(name: str, numbers: list[float]) -> dict[str, Any]:
+    return dict(zip(("name", *_COLUMNS), (name, *numbers), strict=True))
+
+
+def _report(steps: list[Steps], result: Result, style: Style) -> Iterator[Block]:
+    tables, count = Tables(result.belief.hypotheses, style), sum(map(len, steps))
+    yield from opening(result.request)
+    if count > _MOST_TABLES:
+        yield Paragraph([f"The last of {counted(count, 'step')}:"])
+        steps, tables.fractions = [steps[-1][len(steps[-1]) - 1 :]], style.exact
+    for block in steps:
+        yield from tables.of(block)
+    yield from closing(replace(result, history=()), tables)

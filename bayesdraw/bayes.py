@@ -1,0 +1,147 @@
+"""Bayes' rule, and the Bayes table that it fills in for each step of draws."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from functools import cached_property
+from typing import NamedTuple
+
+import numpy as np
+
+from .model.draws import NOTHING, Batch, RunningTally, Tallies, Tally
+from .model.hypotheses import Hypotheses
+from .numbers.logs import Logs, Total
+from .numbers.probabilities import Probabilities, Probability
+
+
+def bayes_rule(prior: Logs, likelihood: Logs) -> tuple[Total, Probabilities]:
+    """Each argument holds a number for every hypothesis. `Logs` work like ordinary numbers, but never underflow."""
+    numerator = prior * likelihood
+    evidence = numerator.sum()
+    posterior = numerator / evidence
+    return evidence, posterior
+
+
+def update(belief: Belief, batch: Batch) -> Steps:
+    """Apply the rule after each step of a batch of draws.
+
+    On paper, each posterior becomes the next prior. Here the rule always starts from the first prior, with the
+    likelihood of all the draws so far. The answer is the same, but a posterior that has rounded to 0 can come back.
+    """
+    hypotheses = belief.hypotheses
+    likelihood_of_each = hypotheses.urns.likelihood(belief.seen, batch)
+    likelihood_so_far = belief.likelihood * likelihood_of_each.running_product()
+    beliefs = Beliefs.of(hypotheses, RunningTally(belief.seen, batch), likelihood_so_far)
+    return Steps(belief, batch, likelihood_of_each, beliefs)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Belief:
+    """What is believed after some draws. It depends only on the prior and on how often each outcome was seen."""
+
+    hypotheses: Hypotheses
+    seen: Tally
+    likelihood: Logs  # of all the draws seen, in one order
+    log2_evidence: float  # likewise
+    posterior: Probabilities
+
+    @classmethod
+    def of(cls, hypotheses: Hypotheses, seen: Tally = NOTHING) -> Belief:
+        """With nothing seen, the posterior is the prior."""
+        counts = seen.as_step()
+        return Beliefs.of(hypotheses, counts, hypotheses.urns.likelihood(NOTHING, counts)).at(0)
+
+    def alone(self) -> Beliefs:
+        """As the only row of some Beliefs."""
+        evidence = np.array([self.log2_evidence])
+        return Beliefs(self.hypotheses, self.seen.as_step(), self.likelihood[None], evidence, self.posterior[None])
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Beliefs:
+    """Many beliefs at once, a row each: those after each step of a batch, or all that a study can reach."""
+
+    hypotheses: Hypotheses
+    seen: Tallies | RunningTally
+    likelihood: Logs
+    log2_evidence: np.ndarray
+    posterior: Probabilities
+
+    @classmethod
+    def of(cls, hypotheses: Hypotheses, seen: Tallies | RunningTally, likelihood: Logs) -> Beliefs:
+        evidence, posterior = bayes_rule(hypotheses.prior.logs, likelihood)
+        return cls(hypotheses, seen, likelihood, evidence.log2[:, 0], posterior)
+
+    def __len__(self) -> int:
+        return len(self.log2_evidence)
+
+    def __getitem__(self, rows: np.ndarray | slice) -> Beliefs:
+        likelihood, posterior = self.likelihood[rows], self.posterior[rows]
+        return Beliefs(self.hypotheses, self.seen[rows], likelihood, self.log2_evidence[rows], posterior)
+
+    def at(self, row: int) -> Belief:
+        evidence = float(self.log2_evidence[row])
+        return Belief(self.hypotheses, self.seen.at(row), self.likelihood[row], evidence, self.posterior[row])
+
+
+class BayesTable(NamedTuple):
+    """The table of one step, as on the screen."""
+
+    prior: Probabilities
+    likelihood: Probabilities
+    numerator: Probabilities
+    posterior: Probabilities
+    evidence: Probability
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Steps:
+    """The Bayes tables of a batch. Each column of the table is an array, with a row for each step."""
+
+    before: Belief
+    batch: Batch
+    likelihood_in_order: Logs  # of each step, with a tally's draws taken in one order
+    beliefs: Beliefs  # after each step
+
+    @cached_property
+    def prior(self) -> Probabilities:
+        """The posterior of the step before."""
+        return self.posterior.shifted_down(self.before.posterior)
+
+    @cached_property
+    def likelihood(self) -> Probabilities:
+        """The chance of this step, given the hypothesis and the earlier draws. A tally may come in any order."""
+        urns, feasible = self.before.hypotheses.urns, self.beliefs.likelihood.positive
+        return urns.likelihood_in_any_order(self.before.seen, self.batch, self.likelihood_in_order, feasible)
+
+    @cached_property
+    def numerator(self) -> Probabilities:
+        return self.prior * self.likelihood
+
+    @cached_property
+    def evidence(self) -> np.ndarray:
+        return self.numerator.row_sums()
+
+    @property
+    def posterior(self) -> Probabilities:
+        return self.beliefs.posterior
+
+    def table(self, step: int) -> BayesTable:
+        prior, likelihood = self.prior[step], self.likelihood[step]
+        return BayesTable(prior, likelihood, self.numerator[step], self.posterior[step], prior.average(likelihood))
+
+    @cached_property
+    def after(self) -> Belief:
+        return self.beliefs.at(len(self) - 1)
+
+    @cached_property
+    def draws(self) -> np.ndarray:
+        """The number of draws so far, after each step."""
+        return np.asarray(self.before.seen.total + self.batch.drawn())
+
+    def __len__(self) -> int:
+        return len(self.batch)
+
+    def __getitem__(self, steps: slice) -> Steps:
+        before = self.beliefs.at(steps.start - 1) if steps.start else self.before
+        return Steps(before, self.batch[steps], self.likelihood_in_order[steps], self.beliefs[steps])

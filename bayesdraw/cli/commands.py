@@ -1,0 +1,237 @@
+"""The commands. Each imports what it needs only when it runs, so --help needs no numpy."""
+
+import sys
+from typing import Any
+
+import click
+
+from ..errors import BayesdrawError, CallError, Place, located
+from ..reading.scenario import bundled
+from ..render.files import write_chunks
+from .flags import Text, complete_scenario, with_flags
+from .stderr import Progress, note, say
+
+
+@click.command(short_help="Simulate or weigh draws, with a Bayes table after each.")
+@click.argument("scenario", shell_complete=complete_scenario)
+@with_flags(
+    "draws seed truth observe data column encoding replacement prior until every final ask mass "
+    "exact decimal digits top format csv wide output plot"
+)
+def run(scenario: str, **flags: Any) -> None:
+    """\b
+    Examples:
+      bayesdraw run urn.yaml --draws 200
+      bayesdraw run urn.yaml --observe green,red
+      bayesdraw run coin.yaml --data tosses.csv --final --ask 'p > 0.5'
+      bayesdraw run dice.yaml --until 0.99 --csv | tail -3
+
+    Shows prior, likelihood, numerator and posterior after each draw. SCENARIO is a YAML file, or the name of a
+    bundled one. --observe, --until and --ask may be repeated.
+    """
+    from ..api.options import CHART_DETAIL, PLOT_DETAIL, prepare_run
+    from ..engine.result import Result
+    from ..engine.run import run_steps
+    from ..report.run_report import ending
+    from .output import gather, write_run
+
+    with Progress() as progress:
+        loaded, options, output = gather(scenario, flags)
+        request, source = prepare_run(loaded, options, note)
+        is_data = output.form in ("csv", "json")
+        if request.seed_used not in (None, options.seed, loaded.seed) and (is_data or request.final or output.output):
+            note(f"the seed is {request.seed}.")
+        if options.ask and output.form == "csv" and not output.wide:
+            note("this CSV has no column for --ask; --wide has.")
+        if options.data == "-" and sys.stdin.isatty():
+            progress.stop()
+        detail = PLOT_DETAIL if output.plot else CHART_DETAIL if output.form == "table" else 0
+        parts = run_steps(request, progress.counting(source.batches, request.draws), detail=detail)
+        if output.output is None and sys.stdout.isatty():  # the bar makes way for the output
+            parts = progress.until(parts, Result if output.form == "json" else object)
+        with output.opened() as (file, plot):
+            result = write_run(parts, output.writer(request, file))
+            plot(result)
+    source.report(result.draws)
+    if is_data and (why := ending(result)):
+        note(why)
+
+
+@click.command(short_help="Update one draw at a time, at a prompt.")
+@click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
+@click.option("--quiz", is_flag=True, help="Ask for your estimate before each table.")
+@with_flags(
+    "seed truth observe data column encoding replacement prior until ask mass "
+    "exact decimal digits top format csv wide output plot",
+    observe="Real draws already made: green,red or heads=14,tails=11.",
+    data="Real draws already made, from a file such as `save` writes.",
+    until="Cut `draw N` short once any hypothesis, or that one, reaches P.",
+    format="At the end, write the run as csv, json, markdown or latex.",
+    output="At the end, write the run to this file.",
+    plot="At the end, draw a .png, .svg or .pdf.",
+)
+def step(scenario: str, quiz: bool, **flags: Any) -> None:
+    """\b
+    Examples:
+      bayesdraw step
+      bayesdraw step beads.yaml --quiz
+      bayesdraw step dice.yaml --data saved.txt --output handout.md
+
+    Press Enter to draw, or type what was really drawn; `help` lists the commands. SCENARIO is urn.yaml unless you
+    name another.
+    """
+    from ..api.options import PLOT_DETAIL, real_draws
+    from ..api.session import Session
+    from ..engine.run import run_steps
+    from .output import gather, write_run
+    from .prompt import Prompt
+
+    loaded, options, output = gather(scenario, flags)
+    session = Session(loaded, options, note)
+    given = real_draws(options, session.request.hypotheses.outcomes, note) if options.has_draws else None
+    piped = output.form != "table" and output.output is None
+    with output.opened() as (file, plot):
+        screen = sys.stderr if piped else sys.stdout
+        Prompt(session, output.style, screen, [scenario, f"{scenario}.yaml"], quiz).converse(given)
+        if piped or output.output:
+            write_run(run_steps(session.so_far(), session.batches()), output.writer(session.so_far(), file))
+        plot(session.result(PLOT_DETAIL if output.plot else 0))
+
+
+@click.command(short_help="Exact probabilities for an urn, with the working.")
+@click.argument("scenario", shell_complete=complete_scenario)
+@click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
+@with_flags("replacement exact decimal digits top format output", format="table, json, markdown or latex. [table]")
+def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
+    """\b
+    Examples:
+      bayesdraw prob five-balls.yaml 'blue and not triangle'
+      bayesdraw prob five-balls.yaml 'blue given triangle'
+      bayesdraw prob five-balls.yaml 'blue then red' --no-replacement
+      bayesdraw prob five-balls.yaml 'color given triangle'
+      bayesdraw prob deck.yaml 'kind by color'
+
+    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior.
+    """
+    from ..api.functions import answer_query
+    from ..render.json import document
+    from ..render.pages import Page
+    from .output import gather
+
+    loaded, options, output = gather(scenario, flags)
+    if output.form == "csv":
+        raise CallError("prob has no CSV output", "Use --format json.")
+    answer = answer_query(loaded, " ".join(query), options.replacement, output.style)
+    with output.opened() as (file, _):
+        if output.form == "json":
+            write_chunks([document(answer)], file)
+        else:
+            Page(output.form, file).end(answer.blocks())
+
+
+@click.command(short_help="How many draws does it take, and how often is the answer wrong?")
+@click.argument("scenario", shell_complete=complete_scenario)
+@with_flags(
+    "draws seed truth trials replacement prior until final exact decimal digits top format csv output plot",
+    draws="Cap each experiment at N draws. [10,000]",
+    until="Decide once any hypothesis, or that one, reaches P. [0.95]",
+    exact="Not for a study, whose shares are decimals.",
+    final="No early stop: take all N draws, and decide for the leader.",
+)
+def study(scenario: str, **flags: Any) -> None:
+    """\b
+    Examples:
+      bayesdraw study urn.yaml --draws 200
+      bayesdraw study audit.yaml --until reported=10/11 --truth tie
+      bayesdraw study beads.yaml --final --draws 5
+
+    Works out what happens over all runs of an experiment. The answer is computed where the possible counts are few
+    enough, and simulated otherwise. --until may be repeated.
+    """
+    from ..api.options import carry_out_study
+    from ..render.pages import Page
+    from ..report.study_report import method_words, study_report
+    from .output import gather
+
+    loaded, options, output = gather(scenario, flags)
+    if output.style.exact:
+        raise CallError("a study has no fractions to show", "It is computed to 1e-9 where it can be, without --exact.")
+    with output.opened() as (file, plot):
+        with Progress() as progress:
+            done = carry_out_study(loaded, options, note, progress.show)
+        if output.form in ("csv", "json"):
+            from ..render import csv, json, records
+
+            write_chunks(
+                [csv.study_csv(done) if output.form == "csv" else json.document(records.StudyResult.of(done))], file
+            )
+        else:
+            Page(output.form, file).end(study_report(done, output.style, loaded.description))
+        plot(done)
+    if done.request.random_prior:
+        note(f"the random prior has seed {done.request.seed}.")
+    if done.trials and output.form in ("csv", "json"):
+        errors = ", ".join(f"{name} {error:.2g}" for name, error in done.standard_errors.items())
+        note(f"{method_words(done)} Standard errors: {errors}.")
+    elif output.form == "csv":
+        note(method_words(done))
+
+
+@click.command("list", short_help="List the bundled scenarios.")
+def list_() -> None:
+    """\b
+    Example:
+      bayesdraw list
+
+    Lists the scenarios that come with bayesdraw. Any command takes them by name.
+    """
+    from ..reading.scenario.document import read_file
+    from ..render.terminal import Terminal
+    from ..report.blocks import Table
+
+    rows = [(f"{name}.yaml", read_file(path).title) for name, path in bundled.paths().items()]
+    Terminal(sys.stdout).show([Table("", ("Scenario", "Title"), rows, texts=[1])])
+
+
+@click.command(short_help="Print a bundled scenario, to start a file from.")
+@click.argument("name", shell_complete=complete_scenario)
+def show(name: str) -> None:
+    """\b
+    Example:
+      bayesdraw show dice > my-dice.yaml
+
+    Prints a bundled scenario's YAML.
+    """
+    with open(bundled.named(name), "rb") as file:
+        sys.stdout.buffer.write(file.read())
+
+
+@click.command(short_help="Validate scenario files, and say what was understood.")
+@click.argument("files", nargs=-1, required=True, metavar="FILE...", shell_complete=complete_scenario)
+def check(files: tuple[str, ...]) -> None:
+    """\b
+    Examples:
+      bayesdraw check mine.yaml
+      bayesdraw check lessons/*.yaml
+
+    Says in words what each file means, or what is wrong with it.
+    """
+    from ..bayes import Belief
+    from ..engine.stopping import possible_draws
+    from ..render.terminal import Terminal
+    from ..report.check_report import check_report
+    from .output import load_scenario
+
+    terminal, failed = Terminal(sys.stdout), False
+    for name in files:
+        try:
+            scenario = load_scenario(name)
+            if scenario.hypotheses and scenario.observed:
+                with located(Place(scenario.source)):
+                    list(possible_draws(Belief.of(scenario.hypotheses), scenario.observed))
+            terminal.show(check_report(scenario))
+        except BayesdrawError as error:
+            say(str(error))
+            failed = True
+    if failed:
+        sys.exit(1)

@@ -1,0 +1,106 @@
+"""The flags of the commands."""
+
+import os
+from collections.abc import Callable
+from typing import Any, NamedTuple, TypeVar
+
+import click
+
+from .. import limits
+from ..errors import InputError
+from ..reading.scenario import bundled
+
+
+def complete_scenario(ctx: click.Context, param: click.Parameter, start: str) -> list[Any]:
+    from click.shell_completion import CompletionItem
+
+    names = [f"{name}.yaml" for name in bundled.paths()] + [n for n in os.listdir() if n.endswith((".yaml", ".yml"))]
+    found = [CompletionItem(name) for name in sorted(set(names)) if name.startswith(start)]
+    return found or [CompletionItem(start, type="file")]
+
+
+class _Integer(click.ParamType):  # type: ignore[type-arg]
+    """A whole number, also as 1e6 or 1_000_000."""
+
+    name = "integer"
+
+    def __init__(self, least: int, most: int) -> None:
+        self.least, self.most = least, most
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> int:
+        from ..numbers.numerals import read_number
+
+        try:
+            number = read_number(str(value))
+        except InputError as error:
+            self.fail(f"{error.cause}.", param, ctx)
+        if number.denominator != 1 or number < self.least or "%" in str(value):
+            self.fail(f"{value} is not a whole number, {self.least} or more.", param, ctx)
+        if number > self.most:
+            cause = f"it is past the limit of {self.most:.0e}." if self.most > 99 else f"the most is {self.most}."
+            self.fail(cause, param, ctx)
+        return int(number)
+
+
+class Text(click.ParamType):  # type: ignore[type-arg]
+    """Labels are UTF-8 even where the locale says ASCII."""
+
+    name = "text"
+
+    def convert(self, value: Any, param: click.Parameter | None, ctx: click.Context | None) -> str:
+        return str(value).encode(errors="surrogateescape").decode(errors="replace")
+
+
+class _Flag(NamedTuple):
+    metavar: str  # empty for a flag that takes no value
+    help: str
+    type: Any = None
+    default: Any = None
+
+
+_FILE = click.Path(readable=False, allow_dash=True)
+_POSITIVE = _Integer(1, limits.COUNT)
+_FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex"])
+_REPEATED = ("observe", "data", "column", "until", "ask")
+_FLAGS = {
+    "--draws -n": _Flag("N", "Simulate N draws from the hidden urn.", _Integer(0, limits.COUNT)),
+    "--seed": _Flag("S", "Repeat the draws of this seed. [a fresh one]", _Integer(0, limits.SEED)),
+    "--truth": _Flag("T", "Simulate from this hypothesis, or from contents such as bad=2,good=98.", Text()),
+    "--trials": _Flag("T", "Simulate T experiments instead of computing.", _POSITIVE),
+    "--observe": _Flag("TEXT", "Real draws: green,red or red*12 or heads=140,tails=110.", Text()),
+    "--data": _Flag("FILE", "Real draws from a file, or - for standard input.", _FILE),
+    "--column": _Flag("NAME", "The data's column of outcomes, by name or number.", Text()),
+    "--encoding": _Flag("NAME", "The data's encoding. [UTF-8]"),
+    "--replacement/--no-replacement": _Flag("", "Put each ball back, or not. [as the file says]"),
+    "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1 or a formula 1/n."),
+    "--until": _Flag("[NAME=]P", "Stop once any hypothesis, or that one, reaches P.", Text()),
+    "--every": _Flag("K", "One step for every K draws.", _POSITIVE),
+    "--final": _Flag("", "One step for all the draws.", default=False),
+    "--ask": _Flag("CONDITION", "The probability of a group, such as 'p > 0.5'.", Text()),
+    "--mass": _Flag("P", "The mass of credible sets and intervals. [0.95]", default="0.95"),
+    "--exact": _Flag("", "Always fractions.", default=False),
+    "--decimal": _Flag("", "Never fractions.", default=False),
+    "--digits": _Flag("D", "Significant digits on screen. [4]", _Integer(1, 17)),
+    "--top": _Flag("K", "Rows on screen. [20]", _POSITIVE, 20),
+    "--format": _Flag("F", "table, csv, json, markdown or latex. [table]", _FORMATS),
+    "--csv": _Flag("", "Short for --format csv.", default=False),
+    "--wide": _Flag("", "CSV with one row a step and one column a hypothesis.", default=False),
+    "--output -o": _Flag("FILE", "Write to this file, in the format of its extension.", _FILE),
+    "--plot": _Flag("FILE", "Also draw a .png, .svg or .pdf.", _FILE),
+}
+_Command = TypeVar("_Command", bound=Callable[..., Any])
+
+
+def with_flags(names: str, **helps: str) -> Callable[[_Command], _Command]:
+    """Give a command the flags of these names, some with a help text of its own."""
+
+    def decorate(command: _Command) -> _Command:
+        for spellings, flag in reversed(_FLAGS.items()):
+            name = spellings.split()[0].split("/")[0][2:]
+            if name in names.split():
+                settings = flag._replace(help=helps.get(name, flag.help))._asdict()
+                kind = {"multiple": name in _REPEATED} if flag.metavar else {"is_flag": True, "metavar": None}
+                command = click.option(*spellings.split(), **(settings | kind))(command)
+        return command
+
+    return decorate

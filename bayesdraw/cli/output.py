@@ -1,0 +1,153 @@
+"""Which format goes where."""
+
+from __future__ import annotations
+
+import os
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager
+from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol
+
+from ..api.options import Options, exclusive
+from ..bayes import Steps
+from ..engine.request import Request
+from ..engine.result import Result
+from ..errors import CallError, Place
+from ..model.scenario import Scenario
+from ..reading.scenario.document import read_file
+from ..render.files import destination
+from ..render.pages import Page, PageWriter
+from ..report.style import Style
+from .stderr import note
+
+if TYPE_CHECKING:
+    from ..engine.study import Study
+
+_EXTENSIONS = {"": "table", ".txt": "table", ".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
+_PICTURES = (".png", ".svg", ".pdf")
+
+
+class Writer(Protocol):
+    """Is handed a run as it goes."""
+
+    def start(self) -> None: ...
+    def add(self, steps: Steps) -> None: ...
+    def finish(self, result: Result) -> None: ...
+
+
+class Output(NamedTuple):
+    """Each is the flag of the same name, and `style` holds those for numbers."""
+
+    format: str | None = None
+    csv: bool = False
+    wide: bool = False
+    output: str | None = None
+    plot: str | None = None
+    style: Style = Style()
+
+    @property
+    def form(self) -> str:
+        if self.csv or self.wide:
+            return "csv"
+        extension = _extension(self.output or "")
+        if self.format is None and extension not in _EXTENSIONS:
+            hint = "End it in .csv, .json, .md, .tex or .txt, or give --format. For a picture, use --plot."
+            raise CallError(f"no format goes with {extension}", hint, Place("--output"))
+        return self.format or _EXTENSIONS[extension]
+
+    def check(self, inputs: Sequence[str | None]) -> None:
+        exclusive(exact=self.style.exact, decimal=self.style.decimal)
+        if self.format not in (None, self.form):
+            raise CallError(f"--{'wide' if self.wide else 'csv'} and --format {self.format} cannot be used together")
+        if self.plot is not None:
+            _picture_form(self.plot)
+        for path in filter(None, (self.output, self.plot)):
+            protect(path, inputs)
+        if self.output and self.plot and os.path.realpath(self.output) == os.path.realpath(self.plot):
+            raise CallError("--output and --plot name the same file")
+
+    @contextmanager
+    def opened(self) -> Iterator[tuple[BinaryIO, Callable[[Result | Study], None]]]:
+        """The output's file, and a way to draw the plot. Both are opened first, so that a bad path costs no work."""
+        with destination(self.output) as file, plotting(self.plot) as plot:
+            yield file, plot
+
+    def writer(self, request: Request, file: BinaryIO) -> Writer:
+        """Each is imported only when it is used: a short run takes about as long as its imports."""
+        if self.form == "json":
+            from ..render.json import JsonWriter
+
+            return JsonWriter(request, self.style.exact, file)
+        if self.form == "csv":
+            from ..render.csv import LongWriter, WideWriter
+
+            return (WideWriter if self.wide else LongWriter)(request, self.style.exact, file)
+        return PageWriter(request, self.style, Page(self.form, file))
+
+
+def write_run(parts: Iterable[Steps | Result], writer: Writer) -> Result:
+    """Nothing is written before the first part is known, so an early error leaves no output."""
+    for number, part in enumerate(parts):
+        if number == 0:
+            writer.start()
+        if isinstance(part, Steps):
+            writer.add(part)
+    assert isinstance(part, Result)
+    writer.finish(part)
+    return part
+
+
+@contextmanager
+def plotting(path: str | None) -> Iterator[Callable[[Result | Study], None]]:
+    """Gives a function that draws into this file. With no path, it does nothing."""
+    if path is None:
+        yield lambda _: None
+        return
+    from ..render.plot import run_figure, save_figure, study_figure
+
+    def draw(subject: Result | Study) -> None:
+        save_figure(run_figure(subject) if isinstance(subject, Result) else study_figure(subject), form, file, note)
+
+    form = _picture_form(path)
+    with destination(path) as file:
+        yield draw
+
+
+def _extension(path: str) -> str:
+    return os.path.splitext(path)[1].lower()
+
+
+def _picture_form(path: str) -> str:
+    if _extension(path) not in _PICTURES:
+        raise CallError("a plot is a .png, .svg or .pdf file", place=Place(path))
+    return _extension(path)[1:]
+
+
+def protect(path: str, inputs: Sequence[str | None]) -> None:
+    for source in filter(None, inputs):
+        if os.path.isfile(path) and os.path.isfile(source) and os.path.samefile(path, source):
+            cause = "this file is an input, and writing to it would destroy it"
+            raise CallError(cause, "Pick another name.", Place(path))
+
+
+def load_scenario(name: str) -> Scenario:
+    scenario = read_file(name)
+    for message in scenario.notes:
+        note(message)
+    return scenario
+
+
+def gather(name: str, flags: dict[str, Any]) -> tuple[Scenario, Options, Output]:
+    """The scenario, and a command's flags sorted by what they are for."""
+    for key in ("data", "column"):
+        if len(given := flags.get(key, ())) > 1:
+            raise CallError(f"--{key} can be given only once", "Join the files, or chain two runs with --prior.")
+        flags[key] = given[0] if given else None
+    flags["observe"] = flags.get("observe") or None
+
+    def those(names: tuple[str, ...]) -> dict[str, Any]:
+        return {key: value for key, value in flags.items() if key in names}
+
+    options = Options(**those(Options._fields))
+    output = Output(**those(Output._fields), style=Style(**those(Style._fields)))
+    output.check([name, f"{name}.yaml", options.data])
+    return load_scenario(name), options, output

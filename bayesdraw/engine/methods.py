@@ -1,0 +1,154 @@
+"""A study's two ways of following experiments: every possible one by its probability, or simulated trials.
+
+A belief depends on the counts alone, so all the experiments that reach the same counts share one state.
+"""
+
+from __future__ import annotations
+
+import math
+from abc import ABC, abstractmethod
+
+import numpy as np
+
+from ..bayes import Beliefs, bayes_rule
+from ..model.draws import Tallies
+from .request import Request
+
+
+class Method(ABC):
+    """How the experiments are spread over the states."""
+
+    mass: np.ndarray  # at each state
+
+    def __init__(self, request: Request) -> None:
+        self._request = request
+        # The draws come from the hidden urn, or else from an urn that each experiment picks by the file's prior.
+        self._true_urns = request.hidden or request.hypotheses.urns
+        self._true_prior = request.scenario.require_hypotheses().prior
+        self._outcomes = np.arange(request.hypotheses.outcomes.size)
+
+    @abstractmethod
+    def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+        """Make the next draw. Gives each pair of a state and an outcome that occurs."""
+
+    @abstractmethod
+    def move(self, child: np.ndarray, size: int) -> None:
+        """Go on to the new states. `child` says which of them each of those pairs leads to."""
+
+    @abstractmethod
+    def right(self, states: Beliefs, deciding: np.ndarray, verdicts: np.ndarray) -> float:
+        """The mass that these verdicts get right, where each experiment has its own truth."""
+
+    def stop(self, ended: np.ndarray) -> None:
+        self.mass[ended] = 0
+
+
+class Exact(Method):
+    def __init__(self, request: Request, negligible: float) -> None:
+        super().__init__(request)
+        self._negligible = negligible  # the probability that one draw may drop in all
+        self.mass = np.ones(1)
+
+    def _truths(self, states: Beliefs) -> np.ndarray:
+        """At each state, the chance that each urn is the true one. That is a posterior."""
+        if self._request.hidden:
+            return np.ones((len(states), 1))
+        if self._true_prior is states.hypotheses.prior:
+            return states.posterior.value
+        return bayes_rule(self._true_prior.logs, states.likelihood)[1].value
+
+    def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+        live = np.flatnonzero(self.mass)
+        truths, counts = self._truths(states)[live], counts[live]
+        chances = self._true_urns.chances(self._outcomes, counts, states.seen.most_draws).floats()
+        mixed = truths @ chances.T if chances.ndim == 2 else (chances @ truths[..., None])[..., 0]
+        flow = mixed * self.mass[live, None]
+        taken = flow > self._negligible / max(flow.size, 1)
+        self._flow = flow[taken]
+        state, outcome = np.nonzero(taken)
+        return live[state], outcome
+
+    def move(self, child: np.ndarray, size: int) -> None:
+        self.mass = np.bincount(child, self._flow, size)
+
+    def right(self, states: Beliefs, deciding: np.ndarray, verdicts: np.ndarray) -> float:
+        return float(self.mass[deciding] @ (self._truths(states[deciding]) * verdicts).sum(axis=1))
+
+
+class Simulated(Method):
+    """A batch of trials. Each one that is still running takes one random word a draw, in their order."""
+
+    def __init__(self, request: Request, size: int, words: np.random.PCG64) -> None:
+        super().__init__(request)
+        self._words = words
+        self._state = np.zeros(size, np.int64)
+        self._urn = np.zeros(1, np.int64)  # a hidden urn serves them all
+        self.mass = np.array([float(size)])
+        if not request.hidden:
+            ends = (self._true_prior.logs / self._true_prior.logs.sum()).value.cumsum()
+            self._urn = ends.searchsorted(self._uniform(size) * ends[-1], "right")
+
+    def _uniform(self, size: int) -> np.ndarray:
+        return (self._words.random_raw(size) >> np.uint64(11)).view(np.int64) * 2.0**-53
+
+    def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+        not_empty = self._true_urns.total(states.seen.most_draws) > 0
+        if not not_empty.all():
+            self._keep(np.broadcast_to(not_empty[self._urn], self._state.shape))
+        ends, width = self._true_urns.lines(self._urn, counts, self._state), len(self._outcomes)
+        position = self._uniform(len(self._state))
+        position *= ends[:, -1]
+        self._pair = self._state * width
+        if width > 16:
+            self._pair += np.count_nonzero(position[:, None] >= ends[:, :-1], axis=1)
+        else:  # the same, but faster for a few outcomes
+            for outcome in range(width - 1):
+                self._pair += position >= ends[:, outcome]
+        self._flow = np.bincount(self._pair, minlength=len(states) * width)
+        return np.divmod(np.flatnonzero(self._flow), width)
+
+    def move(self, child: np.ndarray, size: int) -> None:
+        taken, leads_to = np.flatnonzero(self._flow), np.empty_like(self._flow)
+        leads_to[taken] = child
+        self._state, self.mass = leads_to.take(self._pair), np.bincount(child, self._flow[taken], size)
+
+    def right(self, states: Beliefs, deciding: np.ndarray, verdicts: np.ndarray) -> float:
+        verdict = np.full(len(states), -1)
+        verdict[deciding] = np.arange(len(deciding))
+        verdict = verdict.take(self._state)
+        return float(verdicts[verdict[verdict >= 0], self._urn[verdict >= 0]].sum())
+
+    def stop(self, ended: np.ndarray) -> None:
+        super().stop(ended)
+        self._keep((~ended).take(self._state))
+
+    def _keep(self, kept: np.ndarray) -> None:
+        self._state = self._state[kept]
+        if not self._request.hidden:
+            self._urn = self._urn[kept]
+
+
+def next_states(
+    counts: np.ndarray, states: Beliefs, state: np.ndarray, outcome: np.ndarray
+) -> tuple[np.ndarray, Beliefs, np.ndarray]:
+    """The counts and beliefs that these draws lead to, and which of them each draw leads to."""
+    kept, child = _distinct(counts, state, outcome)
+    state, outcome, urns = state[kept], outcome[kept], states.hypotheses.urns
+    likelihood = urns.likelihood_of_next(outcome, counts[state, outcome], states.seen.most_draws)
+    counts = counts.take(state, axis=0)
+    counts[np.arange(len(kept)), outcome] += 1
+    seen = Tallies(np.arange(counts.shape[1]), counts)
+    return counts, Beliefs.of(states.hypotheses, seen, states.likelihood.take(state) * likelihood), child
+
+
+def _distinct(counts: np.ndarray, state: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Find the draws that lead to the same counts. Gives one draw of each such set, and the set of every draw."""
+    low = counts.min(axis=0)
+    sizes = (counts.max(axis=0) - low + 2).tolist()
+    sizes[-1] = 1  # the last count follows from the others
+    if len(sizes) > 60 or math.prod(sizes) >= 2**62:  # among so many, few experiments meet, and looking does not pay
+        return np.arange(len(state)), np.arange(len(state))
+    places = np.cumprod([1, *sizes[:-1]])
+    places[-1] = 0
+    keys = ((counts - low) @ places)[state] + places[outcome]
+    return np.unique(keys, return_index=True, return_inverse=True)[1:]

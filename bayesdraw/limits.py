@@ -1,0 +1,14 @@
+"""The limits that the manual states."""
+
+SCENARIO_BYTES = 2**20
+SCENARIO_LEVELS = 50
+HYPOTHESES = 5_000_000
+COMBINATIONS = 20_000_000  # of a family's parameters, before `where` thins them
+AMOUNTS = 100_000_000  # hypotheses times the keys of their urns
+BALLS = 10**12
+FORMULA_DIGITS = 10_000
+EXACT_DIGITS = 100_000
+COLUMN_DIGITS = 500_000_000  # in one exact number for each hypothesis, all together
+COUNT = 10**15  # the largest count of draws or number on a ball: float64 holds every whole number up to here
+LINE_CHARACTERS = 50_000_000
+SEED = 10**300

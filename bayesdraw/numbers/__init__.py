@@ -1,0 +1,1 @@
+"""Exact numbers, their logarithms and formulas over them. Nothing here knows about urns."""

@@ -1,0 +1,168 @@
+"""Formulas and conditions, worked out exactly for a whole family at once. None is ever run as Python."""
+
+import ast
+import operator
+import re
+import warnings
+from collections.abc import Callable, Mapping
+from functools import cached_property
+
+import numpy as np
+
+from ..errors import InputError, clip
+from ..labels import suggestion
+from . import operations
+from .numerals import DECIMAL, NUMBER, read_number
+from .rationals import Rationals
+
+Parameters = Mapping[str, Rationals]
+
+NAME = r"[^\W\d]\w*"
+WORDS = ("and", "or", "not")
+_TOKEN = re.compile(rf"({DECIMAL}(?:\s*%)?)|\$?({NAME})|(\*\*|[<>=!]=|[-+*/^<>=(),])|(\S)")
+_MOST_TOKENS = 400
+_OPERATORS: dict[type, Callable[[Rationals, Rationals], Rationals]] = {
+    ast.Add: operator.add,
+    ast.Sub: operator.sub,
+    ast.Mult: operator.mul,
+    ast.Div: operations.divide,
+    ast.Pow: operations.power,
+}
+_COMPARISONS = {
+    ast.Lt: operator.lt,
+    ast.LtE: operator.le,
+    ast.Eq: operator.eq,
+    ast.NotEq: operator.ne,
+    ast.GtE: operator.ge,
+    ast.Gt: operator.gt,
+}
+# Each with its number of arguments; None for two or more.
+FUNCTIONS: dict[str, tuple[Callable[..., Rationals], int | None]] = {
+    "abs": (abs, 1),
+    "min": (operations.minimum, None),
+    "max": (operations.maximum, None),
+    "comb": (operations.comb, 2),
+    "exp": (operations.exp, 1),
+    "sqrt": (operations.sqrt, 1),
+}
+
+
+class Formula:
+    """Python's parser finds the structure. Every number and name is first swapped for a stand-in such as _3."""
+
+    def __init__(self, text: str) -> None:
+        self.text = text
+        self._numbers: dict[str, Rationals] = {}
+        self._names: dict[str, str] = {}
+        if NUMBER.fullmatch(text):
+            self._numbers["_"] = Rationals.of(read_number(text))
+            self._tree: ast.expr = ast.Name("_")
+            return
+        tokens = _TOKEN.findall(text)
+        if len(tokens) > _MOST_TOKENS:
+            raise self._fault(f"it is past the limit of {_MOST_TOKENS} numbers, names and signs")
+        source = " ".join(self._stand_in(f"_{index}", *token) for index, token in enumerate(tokens))
+        try:
+            with warnings.catch_warnings():
+                warnings.simplefilter("ignore")
+                self._tree = ast.parse(source, mode="eval").body
+        except (SyntaxError, RecursionError, MemoryError):
+            raise self._unreadable() from None
+
+    @cached_property
+    def parameters(self) -> set[str]:
+        """The names that it needs values for."""
+        return set(self._names.values()) - set(FUNCTIONS)
+
+    def value(self, parameters: Parameters) -> Rationals:
+        return self._value(self._tree, parameters)
+
+    def holds(self, parameters: Parameters, size: int) -> np.ndarray:
+        return self._holds(self._tree, parameters, size)
+
+    def _stand_in(self, stand_in: str, number: str, name: str, sign: str, other: str) -> str:
+        if other:
+            hints = {"%": "% only follows a number, as in 20%.", ":": "For odds of 1:30, give weights of 1 and 30."}
+            raise self._fault(f"'{other}' has no meaning in a number or formula", hints.get(other, ""))
+        if sign or name in WORDS:
+            return {"^": "**", "=": "=="}.get(sign, sign or name)
+        if number:
+            self._numbers[stand_in] = Rationals.of(read_number(number))
+        else:
+            self._names[stand_in] = name
+        return stand_in
+
+    def _value(self, node: ast.expr, parameters: Parameters) -> Rationals:
+        match node:
+            case ast.Name(id=name) if name in self._numbers:
+                return self._numbers[name]
+            case ast.Name(id=name) if self._names[name] in parameters:
+                return parameters[self._names[name]]
+            case ast.Name(id=name):
+                known = f"The parameters here are {', '.join(parameters)}." if parameters else "Write a number."
+                word = self._names[name]
+                raise self._fault(f"{clip(word)} is not a parameter", suggestion(word, parameters) or known)
+            case ast.UnaryOp(op=ast.USub() | ast.UAdd() as sign, operand=operand):
+                value = self._value(operand, parameters)
+                return -value if isinstance(sign, ast.USub) else value
+            case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
+                return self._apply(_OPERATORS[type(sign)], [left, right], parameters)
+            case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in self._names:
+                word = self._names[name]
+                if word not in FUNCTIONS:
+                    raise self._fault(f"{clip(word)} is not a function", f"The functions are {', '.join(FUNCTIONS)}.")
+                function, needed = FUNCTIONS[word]
+                if len(arguments) != (needed or max(len(arguments), 2)):
+                    raise self._fault(f"{word} takes {needed or '2 or more'} {'value' if needed == 1 else 'values'}")
+                return self._apply(function, arguments, parameters)
+            case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
+                raise self._fault("a condition stands where a number should")
+        raise self._unreadable()
+
+    def _apply(self, function: Callable[..., Rationals], nodes: list[ast.expr], parameters: Parameters) -> Rationals:
+        values = [self._value(node, parameters) for node in nodes]
+        try:
+            return operations.bounded(function(*values))
+        except InputError as error:
+            error.cause = self._fault(error.cause).cause
+            raise
+
+    def _holds(self, node: ast.expr, parameters: Parameters, size: int) -> np.ndarray:
+        match node:
+            case ast.UnaryOp(op=ast.Not(), operand=operand):
+                return ~self._holds(operand, parameters, size)
+            case ast.BoolOp(op=word, values=[first, *others]):
+                holds = self._holds(first, parameters, size)
+                for other in others:
+                    # Only the rows still open, so that `n > 0 and k / n < 1` does not divide by zero.
+                    rows = np.flatnonzero(holds == isinstance(word, ast.And))
+                    if len(rows):
+                        holds[rows] = self._holds_in(rows, other, parameters)
+                return holds
+            case ast.Compare(left=left, ops=signs, comparators=others):
+                values = [self._value(side, parameters) for side in (left, *others)]
+                holds = np.ones(size, bool)
+                for sign, before, after in zip(signs, values, values[1:], strict=False):
+                    holds &= _COMPARISONS[type(sign)](*before.aligned(after)[:2])
+                return holds
+        self._value(node, parameters)
+        raise self._fault("a number stands where a condition should", "Compare it with something, as in p > 0.5.")
+
+    def _holds_in(self, rows: np.ndarray, node: ast.expr, parameters: Parameters) -> np.ndarray:
+        try:
+            return self._holds(node, {name: values[rows] for name, values in parameters.items()}, len(rows))
+        except operations.RowError as error:
+            error.row = int(rows[error.row])
+            raise
+
+    def _fault(self, cause: str, hint: str = "") -> InputError:
+        return InputError(f"in '{clip(self.text)}', {cause}", hint)
+
+    def _unreadable(self) -> InputError:
+        if self.text.count("(") != self.text.count(")"):
+            hint = "Its brackets do not pair up."
+        elif re.search(r"[0-9][, ][0-9]", self.text):
+            hint = "Write thousands as 1000 or 1_000, and decimals with a point, as in 0.5."
+        else:
+            hint = "A formula joins numbers and parameters with + - * / ^ and brackets, as in 2 * (n - k)."
+        return InputError(f"cannot read '{clip(self.text)}' as a number or formula", hint)

@@ -1,1 +1,0 @@
-"""Results for the terminal, CSV, JSON, Markdown, LaTeX, HTML and plots."""

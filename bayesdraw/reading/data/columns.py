@@ -1,0 +1,86 @@
+"""A column of a block of lines, as its few distinct cells and which of them each row holds.
+
+Where the lines are regular, that is found with arrays, and no string is made for any row.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...numbers import integers
+from ..text import cells_of
+
+_NEWLINE, _QUOTE = b'\n"'
+_LONGEST = 32  # bytes; longer cells are compared as strings
+_MASKS = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
+
+
+class Column(NamedTuple):
+    values: list[str]
+    codes: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Sequence[str]) -> Column:
+        places = {text: place for place, text in enumerate(dict.fromkeys(texts))}
+        return cls(list(places), np.fromiter(map(places.__getitem__, texts), np.int64, len(texts)))
+
+    def at(self, row: int) -> str:
+        return self.values[int(self.codes[row])]
+
+    def mapped(self, meaning: Callable[[str], int]) -> np.ndarray:
+        return np.array(list(map(meaning, self.values)), np.int64).take(self.codes)
+
+
+class Grid:
+    """Lines that each have `width` cells. With no delimiter, a line is one cell."""
+
+    def __init__(self, block: str, delimiter: str = "", width: int = 1) -> None:
+        self._delimiter, self._width = delimiter, width
+        self._bytes = block.encode(errors="replace") + bytes(_LONGEST + 8)
+        data = np.frombuffer(self._bytes, np.uint8)
+        newlines = data == _NEWLINE
+        self.height = int(np.count_nonzero(newlines))
+        self._ends = np.flatnonzero(newlines | (data == ord(delimiter)) if delimiter else newlines)
+        self.regular = not delimiter or (
+            len(self._ends) == self.height * width
+            and bool(newlines[self._ends[width - 1 :: width]].all())
+            and ('"' not in block or not (np.flatnonzero(data == _QUOTE).searchsorted(self._ends) & 1).any())
+        )
+
+    def column(self, index: int) -> Column:
+        ends = self._ends[index :: self._width]
+        starts = np.empty_like(ends)
+        starts[0] = self._ends[index - 1] + 1 if index else 0
+        np.add(self._ends[index + self._width - 1 : -1 : self._width][: len(ends) - 1], 1, out=starts[1:])
+        lengths = ends - starts
+        longest = int(lengths.max())
+        if longest > _LONGEST:
+            found = Column.of(self._texts(starts, ends))
+        else:
+            # Eight bytes at a time as one number. A cell has no NUL, so the zeros that pad it cannot be mistaken.
+            words = np.ndarray(len(self._bytes) - 7, "V8", self._bytes, strides=(1,))
+            codes, count = _ranks(words[starts].view("<u8") & _MASKS.take(lengths, mode="clip"))
+            for offset in range(8, longest, 8):
+                more, kinds = _ranks(words[starts + offset].view("<u8") & _MASKS.take(lengths - offset, mode="clip"))
+                codes, count = _ranks(codes * kinds + more)
+            examples = np.empty(count, np.int64)
+            examples[codes] = np.arange(len(codes))
+            found = Column(self._texts(starts[examples], ends[examples]), codes)
+        if not self._delimiter:
+            return found
+        return Column(
+            ["".join(cells_of(text, self._delimiter)) if '"' in text else text for text in found.values], found.codes
+        )
+
+    def _texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
+        return [self._bytes[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def _ranks(keys: np.ndarray) -> tuple[np.ndarray, int]:
+    """Each key's place among the distinct ones, and how many those are."""
+    ordered = np.sort(keys)
+    later = ordered[1:][ordered[1:] != ordered[:-1]]
+    return integers.passed(keys, later).astype(np.int64), len(later) + 1

@@ -1,0 +1,37 @@
+"""The scenarios that come with the package."""
+
+import os
+
+from ...errors import InputError, Place
+from ...labels import suggestion
+
+
+def paths() -> dict[str, str]:
+    """By name. A wheel has them inside the package, and a checkout beside it."""
+    package = os.path.normpath(os.path.join(__file__, "..", "..", ".."))
+    folder = next(
+        filter(os.path.isdir, (os.path.join(home, "scenarios") for home in (package, os.path.dirname(package))))
+    )
+    return {name[:-5]: os.path.join(folder, name) for name in sorted(os.listdir(folder)) if name.endswith(".yaml")}
+
+
+def named(name: str) -> str:
+    found, stem = paths(), name.removesuffix(".yaml")
+    if stem not in found:
+        hint = f"{suggestion(stem, found)} `bayesdraw list` shows the bundled ones.".lstrip()
+        raise InputError("there is no such file, and no bundled scenario of that name", hint, Place(name))
+    return found[stem]
+
+
+def find(name: str) -> tuple[str, list[str]]:
+    """The path to read, with a note if it is a bundled scenario's."""
+    if (
+        name == "-"
+        or os.path.dirname(name)
+        or (os.path.lexists(name) and not (os.path.isdir(name) and name in paths()))
+    ):
+        return name, []
+    if os.path.isfile(f"{name}.yaml"):
+        return f"{name}.yaml", []
+    path = named(name)
+    return path, [f"there is no file {name} here, so this is the bundled {os.path.basename(path)}."]

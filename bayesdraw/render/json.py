@@ -1,0 +1,64 @@
+"""Results as one strict JSON document."""
+
+from collections.abc import Mapping
+from tempfile import SpooledTemporaryFile
+from typing import Any, BinaryIO
+
+import numpy as np
+import orjson
+
+from ..bayes import Steps
+from ..engine.request import Request
+from ..engine.result import Result
+from ..numbers.numerals import fraction_text
+from . import cells
+from .files import write_chunks
+from .records import Summary
+
+
+def dumps(value: Any) -> bytes:
+    """Fractions become strings, and what is infinite or undefined becomes null."""
+    return orjson.dumps(value, default=fraction_text)
+
+
+def document(record: Mapping[str, Any]) -> bytes:
+    seed = record.get("seed")  # orjson alone stops at 64 bits
+    return dumps(record if seed is None else {**record, "seed": orjson.Fragment(str(seed))}) + b"\n"
+
+
+class JsonWriter:
+    """Holds the document back, on disk if it is long, until the run has ended without an error."""
+
+    def __init__(self, request: Request, exact: bool, file: BinaryIO) -> None:
+        self._request, self._exact, self._file = request, exact, file
+        self._spool = SpooledTemporaryFile(2**23)  # noqa: SIM115
+        self._closing = b""  # of the step before
+        # orjson gives each result a buffer of kilobytes, so the names go through it together, one a line.
+        names = orjson.dumps(request.hypotheses.all_names, option=orjson.OPT_INDENT_2)
+        self._names = np.array(names[4:-2].split(b",\n  "), object)
+        row = b'%b{"name":%b,"prior":%n,"likelihood":%n,"numerator":%n,"posterior":%n}'
+        self._row = row.replace(b"%n", b'"%b"' if exact else b"%b")
+
+    def start(self) -> None:
+        title = self._request.scenario.title.encode(errors="replace").decode()
+        head = document({"title": title, "seed": self._request.seed_used, "truth": self._request.truth_name})
+        self._spool.write(head[:-2] + b',"steps":[')
+
+    def add(self, steps: Steps) -> None:
+        outcomes = cells.written(steps.batch, self._request.hypotheses.outcomes, lambda text: dumps(text) + b",")
+        draws, evidence = cells.numbers(steps.draws), cells.numbers(steps.evidence)
+        for rows in cells.exact_rows(steps) if self._exact else cells.float_rows(steps):
+            before = [b","] * len(rows.steps)
+            for place in np.flatnonzero(rows.hypotheses == 0).tolist():
+                step = rows.steps[place]
+                total = dumps(rows.evidence) if self._exact else evidence[step]
+                start = b'\n{"draw":%b,"outcome":%b"evidence":%b,"hypotheses":[' % (draws[step], outcomes[step], total)
+                before[place], self._closing = self._closing + start, b"]},"
+            names = self._names[rows.hypotheses].tolist()
+            self._spool.write(self._row * len(before) % cells.interleaved([before, names, *rows.columns]))
+
+    def finish(self, result: Result) -> None:
+        with self._spool as spool:
+            spool.write(self._closing[:-1] + b'],\n"summary":' + dumps(Summary.of(result, self._exact)) + b"}\n")
+            spool.seek(0)
+            write_chunks(iter(lambda: spool.read(2**20), b""), self._file)

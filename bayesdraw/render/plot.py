@@ -1,0 +1,166 @@
+"""Figures for slides and handouts. This is the only module that imports matplotlib."""
+
+import io
+import textwrap
+import warnings
+from collections.abc import Callable, Sequence
+from typing import Any, BinaryIO
+
+import matplotlib
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.figure import Figure
+from matplotlib.font_manager import fontManager
+from matplotlib.ticker import FuncFormatter, MaxNLocator
+
+from ..engine.comparing import top_rows
+from ..engine.result import Result
+from ..engine.study import Study
+from ..errors import clip
+from ..labels import counted, printable
+from ..report import curves
+from ..report.blocks import Series
+from ..report.study_report import study_lines
+from ..report.style import percent
+from ..report.words import marked
+
+# Okabe and Ito's palette for colour-blind readers, with a line style for each so that grey print works too.
+COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
+_DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 1)), (0, (8, 3)))
+_PRIOR, _TRUTH = "#BBBBBB", COLOURS[3]
+_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS")
+_CELLS = 2e7
+
+
+class _Figure(Figure):
+    """A notebook shows a plain Figure only once pyplot has been set up."""
+
+    def _repr_png_(self) -> bytes:
+        picture = io.BytesIO()
+        save_figure(self, "png", picture, warnings.warn)
+        return picture.getvalue()
+
+
+def _text(text: str, width: int = 32) -> str:
+    return clip(printable(text), width).replace("$", r"\$")
+
+
+def _figure(title: str, rows: int, columns: int) -> tuple[Figure, np.ndarray]:
+    figure = _Figure(figsize=(3.5 + 4.2 * columns, 1 + 3.6 * rows), layout="constrained")
+    figure.suptitle(textwrap.fill(_text(title, 160), 80), fontsize=14)
+    grid = figure.subplots(rows, columns, squeeze=False, width_ratios=[3, 2][:columns])
+    for axes in grid.flat:
+        axes.spines[["top", "right"]].set_visible(False)
+    return figure, grid
+
+
+def _settings() -> dict[Any, Any]:
+    installed = {font.name for font in fontManager.ttflist}
+    fonts = ["sans-serif", *(name for name in _WIDE_FONTS if name in installed)]
+    return {"font.family": fonts, "font.size": 11, "text.usetex": False, "svg.fonttype": "none"}
+
+
+def _legend(axes: Axes, names: Sequence[str], handles: Sequence[Any]) -> None:
+    """Below the axes, where it hides nothing. The names go in later, or one that starts with _ would be dropped."""
+    columns = 2 if max(map(len, names)) > 16 else 4
+    legend = axes.legend(handles, ["x"] * len(names), loc="upper center", bbox_to_anchor=(0.5, -0.16), ncols=columns)
+    legend.set_frame_on(False)
+    for text, name in zip(legend.get_texts(), names, strict=True):
+        text.set_text(name)
+
+
+def _draws_axis(axes: Axes, draws: np.ndarray) -> None:
+    long = curves.is_long(draws)
+    if long:
+        axes.set_xscale("symlog", linthresh=1, linscale=0.3)
+    else:
+        axes.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10]))
+    axes.xaxis.set_major_formatter(
+        FuncFormatter(lambda x, _: f"{x:,.0f}" if x < 1e5 else f"{x:.3g}".replace("e+0", "e"))
+    )
+    axes.set(xlabel="Draws (log scale)" if long else "Draws", xlim=(0, max(draws[-1], 1) * 1.02))
+
+
+def _lines(axes: Axes, lines: Sequence[Series], bold: int | None = None) -> None:
+    handles = []
+    for position, line in enumerate(lines):
+        width, dashes = (2.6, "-") if position == bold else (1.5, _DASHES[position])
+        marker = "o" if len(line.x) <= 25 else ""
+        handles += axes.plot(line.x, line.y, color=COLOURS[position], lw=width, linestyle=dashes, marker=marker, ms=4)
+    _legend(axes, [marked(_text(line.name), position == bold) for position, line in enumerate(lines)], handles)
+    _draws_axis(axes, lines[0].x)
+    axes.set_ylim(-0.02, 1.02)
+    axes.grid(axis="y", alpha=0.25)
+
+
+def run_figure(result: Result) -> Figure:
+    """The posteriors over the draws, and prior beside posterior."""
+    parameters = curves.parameter_axes(result.belief)
+    with matplotlib.rc_context(_settings()):
+        figure, grid = _figure(result.request.scenario.title, len(parameters) or 1, 2)
+        if parameters:
+            _by_parameter(result, parameters, grid)
+        else:
+            _by_hypothesis(result, *grid[0])
+        grid[0, 1].set_title(f"Before and after {counted(result.draws, 'draw')}")
+    return figure
+
+
+def _by_hypothesis(result: Result, left: Axes, right: Axes) -> None:
+    hypotheses, truth = result.belief.hypotheses, result.request.truth
+    lines = curves.leading(result, len(COLOURS), _CELLS, truth)
+    _lines(left, list(lines.values()), None if truth is None else list(lines).index(truth))
+    some = "" if len(lines) == len(hypotheses) else f" ({len(lines)} of {len(hypotheses):,})"
+    left.set(title=f"Posteriors over the draws{some}", ylabel="Posterior probability")
+
+    shown = top_rows(result.belief.alone(), curves.MANY)[0]
+    if truth is not None and truth not in shown:
+        shown = np.union1d(top_rows(result.belief.alone(), curves.MANY - 1)[0], [truth])
+    places = np.arange(len(shown))
+    prior = right.barh(places - 0.2, result.request.prior.posterior.value[shown], 0.4, color=_PRIOR)
+    posterior = right.barh(places + 0.2, result.belief.posterior.value[shown], 0.4, color=COLOURS[0])
+    right.set_yticks(places, [marked(_text(hypotheses.name(row), 24), row == truth) for row in shown])
+    right.invert_yaxis()
+    right.set(xlabel="Probability", ylabel="Hypothesis")
+    _legend(right, ["prior", "posterior"], [prior, posterior])
+
+
+def _by_parameter(result: Result, parameters: Sequence[curves.Axis], grid: np.ndarray) -> None:
+    request = result.request
+    draws, quantiles = curves.quantiles_over_time(result, parameters, _CELLS)
+    for axis, (low, median, high), (left, right) in zip(parameters, quantiles, grid, strict=True):
+        over = left.plot(draws, median, color=COLOURS[0], marker="o" if len(draws) <= 25 else "", markersize=4)
+        over.append(left.fill_between(draws, low, high, color=COLOURS[5], alpha=0.4, linewidth=0))
+        prior, posterior = (axis.marginal(belief.posterior.value) for belief in (request.prior, result.belief))
+        shown = axis.thinned(posterior)
+        values = axis.values[shown]
+        marker = "o" if len(values) <= 40 else ""
+        beside = right.plot(values, prior[shown], color="#777777", linestyle="--", marker=marker, markersize=3)
+        beside += right.plot(values, posterior[shown], color=COLOURS[0], marker=marker, markersize=4)
+        if request.truth is not None:
+            true = axis.values[axis.places[request.truth]]
+            over.append(left.axhline(true, color=_TRUTH, linestyle=":", linewidth=2))
+            beside.append(right.axvline(true, color=_TRUTH, linestyle=":", linewidth=2))
+        _draws_axis(left, draws)
+        left.set(title=f"Posterior of {_text(axis.name)} over the draws", ylabel=_text(axis.name))
+        right.set(xlabel=_text(axis.name), ylabel="Probability", ylim=(0, None))
+        right.locator_params(axis="x", nbins=5)
+        _legend(left, ["median", f"{percent(request.mass)} interval", "truth"][: len(over)], over)
+        _legend(right, ["prior", "posterior", "truth"][: len(beside)], beside)
+
+
+def study_figure(study: Study) -> Figure:
+    subtitle, lines = study_lines(study)
+    with matplotlib.rc_context(_settings()):
+        figure, grid = _figure(study.request.scenario.title, 1, 1)
+        _lines(grid[0, 0], lines)
+        grid[0, 0].set(title=subtitle, ylabel="Share of all experiments")
+    return figure
+
+
+def save_figure(figure: Figure, form: str, file: BinaryIO, note: Callable[[str], None]) -> None:
+    with matplotlib.rc_context(_settings()), warnings.catch_warnings(record=True) as caught:
+        warnings.simplefilter("always")
+        figure.savefig(file, format=form, dpi=130)
+    if form != "svg" and any("Glyph" in str(warning.message) for warning in caught):
+        note("no installed font has every character of the labels. An SVG plot leaves the fonts to its viewer.")

@@ -1,0 +1,208 @@
+"""Results as Python objects. Each is a dataclass, and also a dict with the keys of the JSON output."""
+
+from __future__ import annotations
+
+import io
+import math
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass, field, fields
+from fractions import Fraction
+from functools import partial
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from .. import limits
+from ..engine.probability import Conditional, JointTable, Solution
+from ..engine.result import Result
+from ..engine.study import Study
+from ..model.events import Query
+from ..numbers.probabilities import Probability
+from ..report.blocks import Block
+from ..report.run_report import summary
+from ..report.study_report import study_curves, study_report
+from ..report.style import Style
+from ..report.tables import Tables
+
+if TYPE_CHECKING:
+    from matplotlib.figure import Figure
+
+Number = float | Fraction  # a Fraction in an exact result
+
+
+class Record(dict[str, Any]):
+    """Its keys are its fields, except for those made with repr=False."""
+
+    def __post_init__(self: Any) -> None:
+        self.update((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Shown:
+    """Prints as the command's tables do, in a console and in a notebook."""
+
+    blocks: Callable[[], Iterable[Block]] = field(repr=False)
+    notes: list[str] = field(repr=False)  # what the command would have said on standard error
+
+    def __repr__(self) -> str:
+        from .terminal import Terminal
+
+        text = io.StringIO()
+        Terminal(text).show(self.blocks())
+        return text.getvalue().rstrip()
+
+    def _repr_html_(self) -> str:
+        from .markup import HTML
+
+        return HTML.start + HTML.render(self.blocks()) + HTML.end
+
+    def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
+        printer.text(repr(self))
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class CredibleSet(Record):
+    mass: Number
+    hypotheses: list[str]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parameter(Record):
+    mean: Number
+    sd: float
+    median: Number
+    interval: list[Number]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Question(Record):
+    condition: str
+    prior: Number
+    posterior: Number
+    log10_bayes_factor: float | None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Summary(Shown, Record):
+    draws: int
+    leaders: list[str]
+    posterior: dict[str, Number]
+    next: dict[str, Number] | None
+    log10_evidence: float | None
+    credible_set: CredibleSet
+    parameters: dict[str, Parameter]
+    asked: list[Question]
+
+    @classmethod
+    def of(cls, result: Result, exact: bool, notes: Sequence[str] = ()) -> Summary:
+        result = result.in_fractions(limits.EXACT_DIGITS) if exact else result
+        hypotheses, posterior = result.belief.hypotheses, result.belief.posterior
+        number = Fraction if exact else float
+        values = map(posterior.fractions.at, range(len(hypotheses))) if exact else posterior.value.tolist()
+
+        def value(probability: Probability) -> Number:
+            return probability.exact if exact and probability.exact is not None else probability.value
+
+        return cls(
+            partial(summary, result, Tables(hypotheses, Style(exact))),
+            list(notes),
+            draws=result.draws,
+            leaders=hypotheses.names(result.leaders),
+            posterior=dict(zip(hypotheses.all_names, values, strict=True)),
+            next={hypotheses.outcomes.label(i): value(chance) for i, chance in enumerate(result.next or ())} or None,
+            log10_evidence=_log10(result.evidence.log2),
+            credible_set=CredibleSet(
+                value(posterior.share(result.credible_set)), hypotheses.names(result.credible_set)
+            ),
+            parameters={
+                name: Parameter(each.mean, each.sd, number(each.median), list(map(number, each.interval)))
+                for name, each in result.parameters.items()
+            },
+            asked=[
+                Question(each.condition, value(each.prior), value(each.posterior), _log10(each.log2_factor))
+                for each in result.asked
+            ],
+        )
+
+
+def _log10(log2: float) -> float | None:
+    return log2 * math.log10(2) if math.isfinite(log2) else None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Stopping(Record):
+    mean: float
+    quantiles: dict[str, int | None]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class StudyResult(Shown, Record):
+    method: str
+    trials: int | None
+    seed: int | None
+    decided: dict[str, float]
+    undecided: float
+    right: float | None
+    wrong: float | None
+    stopping: Stopping
+    standard_errors: dict[str, float] = field(repr=False)
+    curves: dict[str, np.ndarray] = field(repr=False)  # the columns of the CSV
+    _study: Study = field(repr=False)
+
+    @classmethod
+    def of(cls, study: Study, notes: Sequence[str] = ()) -> StudyResult:
+        return cls(
+            partial(study_report, study, Style()),
+            list(notes),
+            method="simulated" if study.trials else "exact",
+            trials=study.trials,
+            seed=study.request.seed if study.trials or study.request.random_prior else None,
+            decided=dict(zip(study.request.hypotheses.all_names, study.decided.tolist(), strict=True)),
+            undecided=study.undecided,
+            right=study.right,
+            wrong=study.wrong,
+            stopping=Stopping(study.mean, study.quantiles),
+            standard_errors=study.standard_errors,
+            curves=study_curves(study) | {"draw": np.arange(1, len(study.drawing) + 1)},
+            _study=study,
+        )
+
+    def figure(self) -> Figure:
+        """The picture of --plot, as a matplotlib Figure."""
+        from .plot import study_figure
+
+        return study_figure(self._study)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Answer(Shown, Record):
+    """Of `prob`. The fields that do not apply to the question are None, and are not among its keys."""
+
+    trait: str | None = None
+    traits: list[str] | None = None
+    probability: Fraction | dict[str, Fraction] | dict[str, dict[str, Fraction]] = Fraction(0)
+    evidence: Fraction | None = None
+    rows: list[dict[str, Any]] | None = None
+    margins: list[dict[str, Fraction]] | None = None
+    independent: bool | None = None
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key in [key for key, value in self.items() if value is None]:
+            del self[key]
+
+    @classmethod
+    def of(cls, query: Query, solution: Solution, blocks: list[Block], notes: Sequence[str] = ()) -> Answer:
+        answer = partial(cls, blocks.copy, list(notes))
+        if isinstance(solution, Conditional):
+            return answer(probability=solution.value)
+        if isinstance(solution, JointTable):
+            traits, margins = [solution.down, solution.across], [solution.row_totals, solution.column_totals]
+            return answer(
+                traits=traits, probability=solution.cells, margins=margins, independent=not solution.dependent
+            )
+        posteriors = {row.name: row.posterior for row in solution.rows}
+        if not query.given:
+            return answer(trait=solution.trait, probability=posteriors)
+        rows = [row._asdict() for row in solution.rows]
+        return answer(trait=solution.trait, probability=posteriors, evidence=solution.evidence, rows=rows)

@@ -1,0 +1,180 @@
+"""Blocks on a terminal, or as plain text in a pipe or a file.
+
+Tables are laid out here on Rich's cell widths and box characters, and handed to Rich as finished lines:
+rich.table.Table takes fifty times as long, and cuts numbers to fit.
+"""
+
+from __future__ import annotations
+
+import os
+import re
+import shutil
+import sys
+import textwrap
+from collections.abc import Iterable, Iterator, Sequence
+from functools import cached_property
+from typing import TYPE_CHECKING, TextIO
+
+from rich import box
+from rich.cells import cell_len, chop_cells
+
+from ..labels import printable
+from ..report.blocks import Block, Chart, Heading, Line, Paragraph, Table
+
+if TYPE_CHECKING:
+    from rich.console import Console
+
+_EIGHTHS = " ▏▎▍▌▋▊▉"
+_WIDEST_TEXT = 100
+_NARROWEST_NAMES = 12
+
+
+class Terminal:
+    def __init__(self, stream: TextIO) -> None:
+        self._stream, self._encoding = stream, getattr(stream, "encoding", None) or "utf-8"
+        self._styled = stream.isatty() or bool(os.environ.get("FORCE_COLOR") and stream is sys.stdout)
+        self._styled &= not os.environ.get("NO_COLOR")
+        self._plain = not self._encoding.lower().startswith("utf") or os.environ.get("TERM") == "dumb"
+        self._started = False
+        self.width = 80
+
+    @cached_property
+    def _console(self) -> Console:
+        from rich.console import Console
+
+        return Console(file=self._stream, markup=False, emoji=False, highlight=False)
+
+    def show(self, blocks: Iterable[Block]) -> None:
+        self.width = max(shutil.get_terminal_size().columns, 20)
+        lines: list[Line] = []
+        for block in blocks:
+            if self._started:
+                lines.append([])
+            self._started = not isinstance(block, Heading)
+            lines += self._lines(block)
+            if len(lines) > 500:
+                self._write(lines)
+                lines = []
+        self._write(lines)
+
+    def _write(self, lines: list[Line]) -> None:
+        if self._styled:
+            from rich.segment import Segment, Segments
+            from rich.style import Style
+
+            pieces = (piece for line in lines for piece in (*line, ("\n", "")))
+            segments = Segments(Segment(text, Style.parse(style) if style else None) for text, style in pieces)
+            with self._console.capture() as capture:
+                self._console.print(segments, end="", crop=False)
+            self._stream.write(capture.get())
+        else:
+            self._stream.write("".join(["".join([text for text, _ in line]) + "\n" for line in lines]))
+        self._stream.flush()
+
+    def text(self, text: str) -> str:
+        """Users' text as this stream can show it."""
+        text = printable(text)
+        return text if text.isascii() else text.encode(self._encoding, "backslashreplace").decode(self._encoding)
+
+    def _lines(self, block: Block) -> Iterable[Line]:
+        if isinstance(block, Table):
+            return self._table(block)
+        if isinstance(block, Chart):
+            from .chart import draw
+
+            named = [series._replace(name=self.text(series.name)) for series in block.series]
+            lines = draw(block._replace(series=named), self.width, self._plain)
+            return [*self._wrapped(block.title, "bold"), *lines]
+        if isinstance(block, Paragraph):
+            return [line for text in block.lines for line in self._wrapped(text, "")]
+        return self._wrapped(block.text, "bold underline" if block.main else "bold")
+
+    def _wrapped(self, text: str, style: str) -> list[Line]:
+        text, width = self.text(text), min(self.width, _WIDEST_TEXT)
+        if len(text) <= width:
+            return [[(text, style)]]
+        text = re.sub(r'"[^"]{1,18}"', lambda name: name[0].replace(" ", "\0"), text)  # a name stays on one line
+        lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)
+        return [[(line.replace("\0", " "), style)] for line in lines]
+
+    def _table(self, table: Table) -> Iterator[Line]:
+        if table.title:
+            yield from self._wrapped(table.title, "bold cyan")
+        header = list(map(self.text, table.header))
+        columns = [list(column) for column in zip(header, *table.body, strict=True)]
+        for position in (0, *table.texts):
+            columns[position] = list(map(self.text, columns[position]))
+        widths = [max(map(len if "".join(column).isascii() else cell_len, column)) for column in columns]
+        roomy = [max(width, table.least_width) if 0 < i < 5 else width for i, width in enumerate(widths)]
+        remark = max(map(len, table.remarks), default=0)
+        for sizes, gap, extra in ((roomy, 3, 18), (roomy, 2, 14), (widths, 2, remark + 2)):
+            if sum(sizes) + gap * (len(sizes) - 1) + 1 + (extra if table.bars else 0) <= self.width:
+                yield from self._panel(table, columns, range(len(columns)), sizes, gap)
+                break
+        else:
+            for shown, sizes in _panels(widths, self.width):
+                yield from self._panel(table, columns, shown, sizes, 2)
+        if table.caption:
+            yield from self._wrapped(f" {table.caption}", "dim")
+
+    def _panel(
+        self, table: Table, columns: list[list[str]], shown: Sequence[int], widths: list[int], gap: int
+    ) -> Iterator[Line]:
+        space = " " * gap
+        used = sum(widths[position] for position in shown) + gap * (len(shown) - 1)
+        tails = self._tails(table, self.width - used - 1 - gap) if len(columns) - 1 in shown else []
+        length = used + (gap + min(self.width - used - 1 - gap, 22) if tails else 0)
+        rule: Line = [
+            (" " + (box.ASCII if self._plain else box.SIMPLE).head_row_horizontal * min(length, self.width - 1), "dim")
+        ]
+        names = [[name] if cell_len(name) <= widths[0] else _folded(name, widths[0]) for name in columns[0]]
+        columns = [[lines[0] for lines in names], *columns[1:]]
+        padded = [_padded(columns[position], widths[position], table.is_text(position)) for position in shown]
+        count = len(table.rows)
+        for row, cells in enumerate(zip(*padded, strict=True), -1):
+            text = " " + space.join(cells)
+            style = "bold" if row < 0 else table.styles[row] if row < len(table.styles) else ""
+            remark, bar = tails[row] if 0 <= row < len(tails) else ("", "")
+            if row == count:
+                yield rule
+            yield (
+                [(text + space + remark, style), (bar, "cyan")] if bar else [((text + space + remark).rstrip(), style)]
+            )
+            yield from ([(" " + more, style)] for more in names[row + 1][1:])
+            if row < 0:
+                yield rule
+
+    def _tails(self, table: Table, room: int) -> list[tuple[str, str]]:
+        """Each row's remark and bar, as far as there is room."""
+        if not table.bars or max(map(len, table.remarks)) > room:
+            return []
+        lead = max((len(r) + 1 for r, bar in zip(table.remarks, table.bars, strict=True) if r and bar), default=0)
+        length, tails = min(room, 22) - lead, []
+        for remark, share in zip(table.remarks, table.bars, strict=True):
+            full, part = divmod(round(share * length * 8), 8) if length >= 5 else (0, 0)
+            bar = "#" * (full + (part > 3)) if self._plain else ("█" * full + _EIGHTHS[part]).rstrip()
+            tails.append((remark.ljust(lead) if bar else remark, bar))
+        return tails
+
+
+def _padded(cells: list[str], width: int, left: bool) -> list[str]:
+    pad = str.ljust if left else str.rjust
+    return [pad(cell, width if cell.isascii() else width + len(cell) - cell_len(cell)) for cell in cells]
+
+
+def _folded(name: str, width: int) -> list[str]:
+    return [part for line in textwrap.wrap(name, width) for part in chop_cells(line, width)] or [""]
+
+
+def _panels(widths: list[int], room: int) -> Iterator[tuple[list[int], list[int]]]:
+    """For a table that is too wide: fold the names, and if need be put some columns in a second table below."""
+    numbers = sum(width + 2 for width in widths[1:])
+    names = room - 1 - numbers if room - 1 - numbers >= _NARROWEST_NAMES else max(room // 3, _NARROWEST_NAMES)
+    widths = [min(widths[0], names), *widths[1:]]
+    shown = [0]
+    for position in range(1, len(widths)):
+        if len(shown) > 1 and sum(widths[i] + 2 for i in shown) + widths[position] + 1 > room:
+            yield shown, widths
+            shown = [0]
+        shown.append(position)
+    yield shown, widths

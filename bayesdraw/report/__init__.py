@@ -1,0 +1,1 @@
+"""What is said about a result, as blocks: headings, paragraphs, tables and charts."""

@@ -1,0 +1,105 @@
+"""What the charts and plots of a run draw, from its thinned history."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ..bayes import Belief
+from ..engine.result import Result
+from .blocks import Chart, Series
+
+MANY = 12  # hypotheses; beyond this, a picture is of the parameter if there is one
+
+
+class Axis(NamedTuple):
+    """A parameter: its distinct values in order, and the place among them of each hypothesis."""
+
+    name: str
+    values: np.ndarray
+    places: np.ndarray
+
+    def marginal(self, posterior: np.ndarray) -> np.ndarray:
+        return np.bincount(self.places, posterior, len(self.values))
+
+    def bulk(self, marginal: np.ndarray) -> slice:
+        """The values that hold nearly all of it, with a margin."""
+        low, high = marginal.cumsum().searchsorted([0.001, 0.999])
+        margin = (high - low) // 4 + 3
+        return slice(max(low - margin, 0), high + margin + 1)
+
+    def thinned(self, marginal: np.ndarray) -> slice:
+        """Up to 2,000 values to plot: over the bulk if that is narrow, or else over them all."""
+        bulk = self.bulk(marginal)
+        if len(self.values[bulk]) > len(self.values) / 8:
+            bulk = slice(None)
+        return slice(bulk.start, bulk.stop, len(self.values[bulk]) // 2000 + 1)
+
+
+def parameter_axes(belief: Belief) -> list[Axis]:
+    """The parameters to picture in place of the hypotheses."""
+    found: list[Axis] = []
+    size = len(belief.hypotheses)
+    for name, column in belief.hypotheses.parameters.items() if size > MANY else ():
+        floats = np.broadcast_to(column.floats(), size)
+        rising = (floats[1:] > floats[:-1]).all()
+        values, places = (floats, np.arange(size)) if rising else np.unique(floats, return_inverse=True)
+        if len(values) > 1 and len(found) < 3:
+            found.append(Axis(name, values, places))
+    return found
+
+
+def highest(values: np.ndarray, count: int) -> np.ndarray:
+    """The places of the highest so many, in their own order. Of values that look equal, the earlier are taken."""
+    return np.sort(np.argsort(-values.round(12), kind="stable")[:count])
+
+
+def leading(result: Result, most: int, cells: float, also: int | None = None) -> dict[int, Series]:
+    """By row, the lines of the hypotheses that lead at the end or did on the way."""
+    blocks = list(result.over_time(cells))
+    draws = np.concatenate([draws for draws, _ in blocks])
+    posteriors = np.concatenate([beliefs.posterior.value for _, beliefs in blocks])
+    scores = posteriors[-1] + posteriors[min(len(draws) - 1, 1) :].max(axis=0) / 10
+    if also is not None:
+        scores[also] = 2
+    name = result.belief.hypotheses.name
+    return {row: Series(name(row), draws, posteriors[:, row]) for row in highest(scores, most).tolist()}
+
+
+def quantiles_over_time(result: Result, axes: Sequence[Axis], cells: float) -> tuple[np.ndarray, np.ndarray]:
+    """The draws, and for each axis the interval's low end, the median and the high end at each of them."""
+    mass = float(result.request.mass)
+    levels = np.array([(1 - mass) / 2, 0.5, (1 + mass) / 2]).clip(1e-12, 1 - 1e-12)
+    drawn, quantiles = [], []
+    for draws, beliefs in result.over_time(cells):
+        drawn += draws.tolist()
+        for posterior in beliefs.posterior.value:
+            places = (axis.marginal(posterior).cumsum().searchsorted(levels) for axis in axes)
+            quantiles.append([axis.values.take(at, mode="clip") for axis, at in zip(axes, places, strict=True)])
+    return np.array(drawn), np.transpose(quantiles, (1, 2, 0))
+
+
+def is_long(draws: np.ndarray) -> bool:
+    """Whether an axis of these draws should be logarithmic."""
+    return bool(draws[-1] > 2000 and len(draws) > 8)
+
+
+def line_chart(title: str, lines: list[Series]) -> Chart:
+    if not is_long(lines[0].x):
+        return Chart(title, lines)
+    later = lines[0].x > 0
+    return Chart(
+        f"{title} (log scale)", [Series(line.name, line.x[later], line.y[later]) for line in lines], log_x=True
+    )
+
+
+def charts(result: Result) -> Iterator[Chart]:
+    axes, posterior = parameter_axes(result.belief), result.belief.posterior
+    for axis in axes:
+        marginal = axis.marginal(posterior.value)
+        bulk = axis.bulk(marginal)
+        yield Chart(f"Probability of each value of {axis.name}", [Series("", axis.values[bulk], marginal[bulk])], True)
+    if not axes and result.draws:
+        lines = leading(result, 4, 2e6)
+        title = "Posteriors over the draws" if len(result.belief.hypotheses) <= 4 else "The leaders over the draws"
+        yield line_chart(title, [lines[row] for row in sorted(lines, key=lambda row: -posterior.log2[row])])

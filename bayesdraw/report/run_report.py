@@ -1,0 +1,135 @@
+"""A run in words: how it starts, its summary, and what the hidden urn was."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+
+import numpy as np
+
+from ..engine.request import Request
+from ..engine.result import Estimate, Result
+from ..labels import counted, listing
+from ..numbers.numerals import fraction_text, value_text
+from .blocks import Block, Heading, Paragraph, Table
+from .curves import charts
+from .style import Style, percent
+from .tables import Tables
+from .words import manner, masthead, matching, tally_words, target_words, urn_words
+
+_MOST_PREDICTED = 6
+
+
+def opening(request: Request) -> list[Block]:
+    how, seed = manner(request.hypotheses.urns), request.seed
+    sentences = [f"Simulated draws from a hidden urn, {how}. Seed {seed}." if request.hidden else f"Real draws, {how}."]
+    if request.hidden and request.real_draws:
+        sentences.append(f"Among them: {counted(request.real_draws, 'real draw')}.")
+    if request.random_prior and not request.hidden:
+        sentences.append(f"The random prior has seed {seed}.")
+    return masthead(request.scenario.title, request.scenario.description, " ".join(sentences))
+
+
+def closing(result: Result, tables: Tables) -> list[Block]:
+    """All that follows the last table."""
+    prior = [] if result.draws else [tables.prior(result.belief)]
+    return [*prior, *summary(result, tables), *(charts(result) if result.history else ()), *reveal(result.request)]
+
+
+def ending(result: Result) -> str:
+    """Why the draws ended, if that is worth saying."""
+    draws, until = counted(result.draws, "draw"), result.request.until
+    if result.reached:
+        return f"Stopped after {draws}: {target_words(result.belief.hypotheses, result.reached, 'reached')}."
+    if result.emptied:
+        missed = " No hypothesis reached its threshold." if until else ""
+        return f"The hidden urn was empty after {draws}; that is not used as evidence.{missed}"
+    return f"No hypothesis reached its threshold in {draws}." if until else ""
+
+
+def reveal(request: Request) -> Iterator[Block]:
+    if request.hidden:
+        contents = request.hidden.contents
+        held = "held" if contents.counted[0] else "had the chances"
+        verdict = f"The hidden urn {held} {urn_words(contents)}: {matching(request.truth_name)}."
+        yield Paragraph([verdict, f"Repeat these draws with --seed {request.seed}."])
+
+
+def summary(result: Result, tables: Tables) -> Iterator[Block]:
+    result, style = tables.exactly(result.in_fractions) or result, tables.style
+    hypotheses, seen = result.belief.hypotheses, result.belief.seen
+    after = f"Summary after {counted(seen.total, 'draw')}"
+    yield Heading(f"{after}: {tally_words(hypotheses.outcomes, seen)}" if 0 < len(seen.outcomes) <= 6 else after)
+    lines = [ending(result), *(line(result, style) for line in (_leaders, _factor, _credible, _next, _evidence))]
+    yield Paragraph([line for line in lines if line])
+    if result.parameters and len(hypotheses) > 1:
+        header = "Parameter", "Mean", "SD", "Median", f"{percent(result.request.mass)} interval"
+        yield Table("", header, [(name, *_estimate(e, style)) for name, e in result.parameters.items()], texts=[4])
+    if result.asked:
+        rows = [
+            (asked.condition, style.chance(asked.prior), style.chance(asked.posterior), style.ratio(asked.log2_factor))
+            for asked in result.asked
+        ]
+        caption = "Each factor is that group against the rest."
+        yield Table("", ("Asked", "Prior", "Posterior", "Bayes factor"), rows, caption=caption)
+
+
+def _names(result: Result, rows: np.ndarray) -> str:
+    return listing([f'"{name}"' for name in result.belief.hypotheses.names(rows[:8])], total=len(rows))
+
+
+def _leaders(result: Result, style: Style) -> str:
+    leaders, posterior = result.leaders, result.belief.posterior.share(result.leaders[:1])
+    if posterior.certain:
+        return f"Most probable: {_names(result, leaders)}, the only hypothesis that is possible."
+    if len(leaders) == 1:
+        return f"Most probable: {_names(result, leaders)}, at {style.chance(posterior)}."
+    names = f"{len(leaders):,} hypotheses" if len(leaders) > 8 else _names(result, leaders)
+    return f"Most probable: {names} tie, at {style.chance(posterior)} each."
+
+
+def _factor(result: Result, style: Style) -> str:
+    if result.runner_up is None or not result.draws:
+        return ""
+    leader, other = result.belief.hypotheses.names([result.leaders[0], result.runner_up])
+    log2 = result.log2_factor(result.leaders[0], result.runner_up)
+    times = f"{style.ratio(log2)} times as" if abs(log2) > 1e-12 else "just as"
+    prior = " It leads by its prior." if log2 < -1e-12 and len(result.leaders) == 1 else ""
+    return f'Bayes factor: the draws are {times} likely under "{leader}" as under "{other}".{prior}'
+
+
+def _credible(result: Result, style: Style) -> str:
+    size = len(result.belief.hypotheses)
+    if size < 3 or result.runner_up is None:
+        return ""
+    rows = result.credible_set
+    names = _names(result, rows) if len(rows) <= 8 else f"{len(rows):,} of the {size:,} hypotheses"
+    held = style.chance(result.belief.posterior.share(rows))
+    return f"{percent(result.request.mass)} credible set: {names}, holding {held}."
+
+
+def _next(result: Result, style: Style) -> str:
+    label = result.belief.hypotheses.outcomes.label
+    chances = {label(outcome): chance for outcome, chance in enumerate(result.next or ()) if chance.possible}
+    if len(chances) <= _MOST_PREDICTED:
+        parts = [f"{name} at {style.chance(chance)}" for name, chance in chances.items()]
+        return f"Next draw: {', '.join(parts)}." if parts else ""
+    best = max(chances.values(), key=lambda chance: chance.log2)
+    likeliest = [name for name, chance in chances.items() if chance.log2 > best.log2 - 1e-12]
+    each = " each" if len(likeliest) > 1 else ""
+    return f"Next draw: most likely {listing(likeliest, 4)}, at {style.chance(best)}{each}."
+
+
+def _evidence(result: Result, style: Style) -> str:
+    chance = style.probability(result.evidence)
+    return f"Evidence: these draws, in one order, had a prior chance of {chance}." if result.draws else ""
+
+
+def _estimate(estimate: Estimate, style: Style) -> tuple[str, ...]:
+    size, median = abs(float(estimate.mean)), value_text(estimate.median)
+    digits = style.figures
+    if not style.digits and len(median) > 5 and 0 < 1e-12 * size < estimate.sd:
+        digits = max(digits, math.ceil(math.log10(size / estimate.sd)) + 2)  # to within a tenth of the sd
+    mean = style._replace(digits=digits).number(float(estimate.mean), 1e15)
+    if style.exact and isinstance(estimate.mean, Fraction):
+        mean = fraction_text(estimate.mean)
+    return mean, style.number(estimate.sd, 1e15), median, " to ".join(map(value_text, estimate.interval))

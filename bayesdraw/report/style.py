@@ -1,0 +1,81 @@
+"""Numbers for people to read. What is possible never shows as 0, nor what is uncertain as 1."""
+
+import math
+from collections.abc import Sequence
+from fractions import Fraction
+from typing import NamedTuple
+
+from .. import limits
+from ..numbers.numerals import fraction_text, value_text
+from ..numbers.probabilities import Probability
+
+_SHORT = 10_000  # a fraction is short if its denominator is below this
+_LOG10_2 = math.log10(2)
+
+
+class Style(NamedTuple):
+    exact: bool = False
+    decimal: bool = False
+    digits: int | None = None
+    top: int = 20
+
+    @property
+    def figures(self) -> int:
+        return self.digits or 4
+
+    @property
+    def exact_digits(self) -> int:
+        """How long fractions may grow. Without --exact only short ones are shown, so long ones are not worked out."""
+        return limits.EXACT_DIGITS if self.exact else 300
+
+    def fits(self, probability: Probability) -> bool:
+        """Whether to show it as a fraction."""
+        exact = probability.exact
+        return exact is not None and (self.exact or (not self.decimal and exact.denominator < _SHORT))
+
+    def probability(self, probability: Probability) -> str:
+        if probability.value < 1e-300:
+            return self.power(probability.log2) if probability.possible else "0"
+        if probability.value < 1e-4:
+            return self.number(probability.value)
+        text = f"{probability.value:#.{self.figures}g}"
+        if text[0] == "1":
+            return "1" if probability.certain else ">0." + "9" * self.figures
+        return text
+
+    def chance(self, chance: Probability) -> str:
+        """As a fraction with its decimal where that helps, or as a decimal."""
+        if chance.exact is None or chance.exact.denominator == 1 or not self.fits(chance):
+            return self.probability(chance)
+        return f"{fraction_text(chance.exact)} ({self.probability(chance)})"
+
+    def texts(self, column: Sequence[Probability], fractions: bool) -> list[str]:
+        return [fraction_text(cell.exact or Fraction(0)) if fractions else self.probability(cell) for cell in column]
+
+    def ratio(self, log2: float) -> str:
+        if not math.isfinite(log2):
+            return "undefined" if math.isnan(log2) else "infinite" if log2 > 0 else "0"
+        if 1e-12 < abs(log2) < 0.002:  # it would round to 1
+            return self._replace(digits=max(self.figures, 3 - math.floor(math.log10(abs(log2))))).power(log2)
+        return self.power(log2)
+
+    def power(self, log2: float) -> str:
+        """2 ** log2, however large or small."""
+        if abs(log2) < 1000:
+            return self.number(2**log2)
+        exponent, rest = divmod(log2 * _LOG10_2, 1)
+        mantissa, _, carry = f"{10**rest:.{(self.digits or 3) - 1}e}".partition("e")
+        return f"{mantissa}e{int(exponent) + int(carry)}"
+
+    def number(self, value: float, large: float = 1e6) -> str:
+        """With an exponent if it is large or tiny; there, three digits are enough unless more were asked for."""
+        if value and not 1e-4 <= abs(value) < large:
+            mantissa, _, exponent = f"{value:.{(self.digits or 3) - 1}e}".partition("e")
+            return f"{mantissa}e{int(exponent)}"
+        text = f"{value:.{self.figures}g}"
+        return f"{value:,.0f}" if "e" in text else text
+
+
+def percent(share: Fraction) -> str:
+    text = value_text(share * 100)
+    return f"{text if len(text) < 20 and '/' not in text else format(float(share * 100), '.4g')}%"
