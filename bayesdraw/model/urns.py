@@ -111,22 +111,23 @@ class Urns:
             yield Logs.of(Rationals(part.amounts, self.contents.total)).product_of_powers(part.counts)
 
     def _progressions(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
-        """Without replacement they have 5/9 x 4/8 x 3/7. That is (5/9)**3, corrected above and below the line."""
-
-        def progression(amounts: np.ndarray, drawn: np.ndarray | int, counts: np.ndarray) -> tuple[np.ndarray, Logs]:
-            """The largest amount that each step's draws meet, or 0 if they run out; and the correction."""
-            before = drawn + counts.cumsum(axis=0) - counts
-            first, last = self._after(amounts, before), self._after(amounts, before + np.maximum(counts - 1, 0))
-            smallest, largest = np.minimum(first, last), np.maximum(first, last)
-            correction = counting.shortfall(np.maximum(smallest, 1), np.maximum(largest, 1), abs(self.add))
-            return largest * (smallest > 0), correction
-
-        total, correction = progression(self.contents.total, seen.total, tallies.counts.sum(axis=1))
-        yield correction**-1
+        """Without replacement they have 5/9 x 4/8 x 3/7. That is (5/9)**3, with a shortfall above and below the line."""
+        draws = tallies.counts.sum(axis=1)
+        total, shortfall = self._progression(self.contents.total, seen.total, draws)
+        yield Logs.from_log2(-shortfall)
         for part in self._parts(seen, tallies):
-            amount, correction = progression(part.amounts, part.drawn, part.counts)
+            amount, shortfall = self._progression(part.amounts, part.drawn, part.counts)
             powers = Logs.of(Rationals(amount, np.maximum(total, 1)[:, None])) ** part.counts[..., None]
-            yield (powers * correction).product(axis=1) ** part.repeats
+            yield (powers.product(axis=1) * Logs.from_log2(shortfall.sum(axis=1))) ** part.repeats
+
+    def _progression(
+        self, amount: np.ndarray, drawn: np.ndarray | int, counts: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """For each step: the amount before or after it, whichever is more, or 0 if it runs out; and the shortfall."""
+        drawn_after = drawn + counts.cumsum(axis=0)
+        before, after = self._after(amount, drawn_after - counts), self._after(amount, drawn_after)
+        lasts = (before > 0) & (self._after(amount, drawn_after - 1) > 0)
+        return np.maximum(before, after) * lasts, counting.log2_shortfall(before, after, self.add)
 
     def _parts(self, seen: Tally, tallies: Tallies) -> Iterator[_Part]:
         """The outcomes that were drawn, a few at a time. Serial numbers that every urn treats alike come as one."""

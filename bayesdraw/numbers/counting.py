@@ -47,15 +47,18 @@ def choices_length(first: int, step: int, count: int) -> float:
     return terms * (first + max(step, 1) * count).bit_length()
 
 
-def shortfall(smallest: np.ndarray, largest: np.ndarray, step: np.ndarray) -> Logs:
-    """The product of evenly spaced numbers, each divided by the largest: 3/5 x 4/5 x 5/5 from 3 to 5 in steps of 1.
+def log2_shortfall(first: np.ndarray, end: np.ndarray, step: np.ndarray) -> np.ndarray:
+    """For the numbers of range(first, end, step): the log of their product, each divided by the larger of the two ends.
 
-    A difference of log-gammas would be 0.5% off for numbers near 1e12. Here the large terms are cancelled on paper.
+    For range(5, 2, -1) that product is 5/5 x 4/5 x 3/5. A difference of log-gammas would be 0.5% off for numbers near
+    1e12, so the large terms are cancelled on paper first.
     """
-    step = np.where(largest > smallest, step, largest)
-    start, gap = integers.ratio(smallest, step), integers.ratio(largest - smallest, step)
-    natural_log = (start - 1) * np.log1p(gap / start) - gap + (_stirling(start + gap) - _stirling(start))
-    return Logs.from_log2(natural_log / math.log(2))
+    smaller, larger = np.minimum(first, end), np.maximum(first, end)
+    unit = np.where(larger > smaller, abs(step), np.maximum(larger, 1))
+    low, count = integers.ratio(smaller, unit), integers.ratio(larger - smaller, unit)
+    growth = np.log1p(count / np.where(low > 0, low, 1))
+    natural_log = (low - (step > 0)) * growth - count + (_stirling(low + count) - _stirling(low))
+    return np.asarray(natural_log / math.log(2))
 
 
 def _stirling(x: np.ndarray) -> np.ndarray:
