@@ -1,4 +1,8 @@
-"""Bayes' rule, and the Bayes table that it fills in for each step of draws."""
+"""Bayes' rule, and the Bayes table that it fills in for each step.
+
+A step is one draw, or a tally: counts of draws whose order is not known. A batch is several steps. A likelihood
+"in order" is that of one particular order of the draws. It leaves out the multinomial coefficient, which cancels.
+"""
 
 from __future__ import annotations
 
@@ -15,7 +19,7 @@ from .numbers.probabilities import Probabilities, Probability
 
 
 def bayes_rule(prior: Logs, likelihood: Logs) -> tuple[Total, Probabilities]:
-    """Each argument holds a number for every hypothesis. `Logs` work like ordinary numbers, but never underflow."""
+    """Each has a column for every hypothesis, and may have a row for every step. `Logs` never underflow."""
     numerator = prior * likelihood
     evidence = numerator.sum()
     posterior = numerator / evidence
@@ -29,10 +33,10 @@ def update(belief: Belief, batch: Batch) -> Steps:
     likelihood of all the draws so far. The answer is the same, but a posterior that has rounded to 0 can come back.
     """
     hypotheses = belief.hypotheses
-    likelihood_of_each = hypotheses.urns.likelihood(belief.seen, batch)
-    likelihood_so_far = belief.likelihood * likelihood_of_each.running_product()
+    likelihood_in_order = hypotheses.urns.likelihood(belief.seen, batch)
+    likelihood_so_far = belief.likelihood_so_far * likelihood_in_order.running_product()
     beliefs = Beliefs.of(hypotheses, RunningTally(belief.seen, batch), likelihood_so_far)
-    return Steps(belief, batch, likelihood_of_each, beliefs)
+    return Steps(belief, batch, likelihood_in_order, beliefs)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -41,8 +45,8 @@ class Belief:
 
     hypotheses: Hypotheses
     seen: Tally
-    likelihood: Logs  # of all the draws seen, in one order
-    log2_evidence: float  # likewise
+    likelihood_so_far: Logs  # of all the draws seen, in order
+    log2_evidence: float  # of those same draws
     posterior: Probabilities
 
     @classmethod
@@ -51,19 +55,21 @@ class Belief:
         counts = seen.as_step()
         return Beliefs.of(hypotheses, counts, hypotheses.urns.likelihood(NOTHING, counts)).at(0)
 
-    def alone(self) -> Beliefs:
+    def as_beliefs(self) -> Beliefs:
         """As the only row of some Beliefs."""
         evidence = np.array([self.log2_evidence])
-        return Beliefs(self.hypotheses, self.seen.as_step(), self.likelihood[None], evidence, self.posterior[None])
+        return Beliefs(
+            self.hypotheses, self.seen.as_step(), self.likelihood_so_far[None], evidence, self.posterior[None]
+        )
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Beliefs:
-    """Many beliefs at once, a row each: those after each step of a batch, or all that a study can reach."""
+    """Many beliefs at once, a row each: those after each step of a batch, or after each count that could come up."""
 
     hypotheses: Hypotheses
     seen: Tallies | RunningTally
-    likelihood: Logs
+    likelihood_so_far: Logs
     log2_evidence: np.ndarray
     posterior: Probabilities
 
@@ -76,12 +82,12 @@ class Beliefs:
         return len(self.log2_evidence)
 
     def __getitem__(self, rows: np.ndarray | slice) -> Beliefs:
-        likelihood, posterior = self.likelihood[rows], self.posterior[rows]
+        likelihood, posterior = self.likelihood_so_far[rows], self.posterior[rows]
         return Beliefs(self.hypotheses, self.seen[rows], likelihood, self.log2_evidence[rows], posterior)
 
     def at(self, row: int) -> Belief:
         evidence = float(self.log2_evidence[row])
-        return Belief(self.hypotheses, self.seen.at(row), self.likelihood[row], evidence, self.posterior[row])
+        return Belief(self.hypotheses, self.seen.at(row), self.likelihood_so_far[row], evidence, self.posterior[row])
 
 
 class BayesTable(NamedTuple):
@@ -100,7 +106,7 @@ class Steps:
 
     before: Belief
     batch: Batch
-    likelihood_in_order: Logs  # of each step, with a tally's draws taken in one order
+    likelihood_in_order: Logs  # of each step alone
     beliefs: Beliefs  # after each step
 
     @cached_property
@@ -110,8 +116,11 @@ class Steps:
 
     @cached_property
     def likelihood(self) -> Probabilities:
-        """The chance of this step, given the hypothesis and the earlier draws. A tally may come in any order."""
-        urns, feasible = self.before.hypotheses.urns, self.beliefs.likelihood.positive
+        """The chance of this step, given the hypothesis and the earlier draws. A tally may come in any order.
+
+        It is 0 for an urn that changes with the draws and could not have given the earlier ones.
+        """
+        urns, feasible = self.before.hypotheses.urns, self.beliefs.likelihood_so_far.positive
         return urns.likelihood_in_any_order(self.before.seen, self.batch, self.likelihood_in_order, feasible)
 
     @cached_property
@@ -128,7 +137,8 @@ class Steps:
 
     def table(self, step: int) -> BayesTable:
         prior, likelihood = self.prior[step], self.likelihood[step]
-        return BayesTable(prior, likelihood, self.numerator[step], self.posterior[step], prior.average(likelihood))
+        evidence = prior.average(likelihood)  # the sum of the numerators
+        return BayesTable(prior, likelihood, self.numerator[step], self.posterior[step], evidence)
 
     @cached_property
     def after(self) -> Belief:
@@ -143,5 +153,6 @@ class Steps:
         return len(self.batch)
 
     def __getitem__(self, steps: slice) -> Steps:
+        """Some consecutive steps."""
         before = self.beliefs.at(steps.start - 1) if steps.start else self.before
         return Steps(before, self.batch[steps], self.likelihood_in_order[steps], self.beliefs[steps])

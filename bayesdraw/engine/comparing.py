@@ -56,7 +56,7 @@ def _written_short(hypotheses: Hypotheses) -> bool:
 
 def leaders(belief: Belief, among: np.ndarray | None = None) -> np.ndarray:
     """The rows that are tied for first."""
-    return np.flatnonzero(compare(belief.alone(), 1, among)[0] == 0)
+    return np.flatnonzero(compare(belief.as_beliefs(), 1, among)[0] == 0)
 
 
 def top_rows(beliefs: Beliefs, count: int) -> np.ndarray:

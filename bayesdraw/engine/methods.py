@@ -55,7 +55,7 @@ class Exact(Method):
             return np.ones((len(states), 1))
         if self._true_prior is states.hypotheses.prior:
             return states.posterior.value
-        return bayes_rule(self._true_prior.logs, states.likelihood)[1].value
+        return bayes_rule(self._true_prior.logs, states.likelihood_so_far)[1].value
 
     def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
         live = np.flatnonzero(self.mass)
@@ -95,7 +95,7 @@ class Simulated(Method):
         not_empty = self._true_urns.total(states.seen.most_draws) > 0
         if not not_empty.all():
             self._keep(np.broadcast_to(not_empty[self._urn], self._state.shape))
-        ends, width = self._true_urns.lines(self._urn, counts, self._state), len(self._outcomes)
+        ends, width = self._true_urns.cumulative_amounts(self._urn, counts, self._state), len(self._outcomes)
         position = self._uniform(len(self._state))
         position *= ends[:, -1]
         self._pair = self._state * width
@@ -138,7 +138,7 @@ def next_states(
     counts = counts.take(state, axis=0)
     counts[np.arange(len(kept)), outcome] += 1
     seen = Tallies(np.arange(counts.shape[1]), counts)
-    return counts, Beliefs.of(states.hypotheses, seen, states.likelihood.take(state) * likelihood), child
+    return counts, Beliefs.of(states.hypotheses, seen, states.likelihood_so_far.take(state) * likelihood), child
 
 
 def _distinct(counts: np.ndarray, state: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -75,12 +75,12 @@ class Result:
 
     def log2_factor(self, row: int, other: int) -> float:
         """How many times as likely the draws are under one hypothesis as under another."""
-        return float((self.belief.likelihood[row] * self.belief.likelihood[other] ** -1).log2)
+        return float((self.belief.likelihood_so_far[row] * self.belief.likelihood_so_far[other] ** -1).log2)
 
     @property
     def evidence(self) -> Probability:
         """Of all the draws, in one order."""
-        certain = not self.belief.likelihood.log2.any(where=self.request.prior.posterior.possible)
+        certain = not self.belief.likelihood_so_far.log2.any(where=self.request.prior.posterior.possible)
         log2 = 0.0 if certain else min(self.belief.log2_evidence, -DOUBT)
         return Probability(2**log2, log2)
 
@@ -131,6 +131,6 @@ class Result:
     def over_time(self, cells: float) -> Iterator[tuple[np.ndarray, Beliefs]]:
         """The beliefs along the history, from the prior on, with their numbers of draws. About so many cells in all."""
         prior = self.request.prior
-        yield np.zeros(1, int), prior.alone()
+        yield np.zeros(1, int), prior.as_beliefs()
         for steps in updates(prior, thinned(self.history, max(int(cells / len(prior.hypotheses)), 12))):
             yield steps.draws, steps.beliefs

@@ -78,7 +78,7 @@ def target_reached(belief: Belief, targets: Sequence[Target]) -> Target | None:
     """The most probable hypothesis that meets a target, with the lowest level that was set for it."""
     if not (targets and belief.seen.total):
         return None
-    deciding, winners = decide(belief.alone(), targets)
+    deciding, winners = decide(belief.as_beliefs(), targets)
     if not len(deciding):
         return None
     row = int(winners.argmax())

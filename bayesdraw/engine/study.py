@@ -107,7 +107,7 @@ class _Totals:
     def follow(self, method: Method) -> Iterator[_Progress]:
         """Take the experiments through their draws."""
         request, hypotheses, size = self._request, self._request.hypotheses, method.mass.sum()
-        counts, states = np.zeros((1, hypotheses.outcomes.size), np.int64), request.prior.alone()
+        counts, states = np.zeros((1, hypotheses.outcomes.size), np.int64), request.prior.as_beliefs()
         cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
         for draws in range(1, self.cap + 1):
             state, outcome = method.draw(counts, states)

@@ -40,8 +40,7 @@ class Prior:
     def logs(self) -> Logs:
         """The probabilities, which total 1."""
         if len(self.weights) == 1 and not self.shares:
-            each = Logs.of(Rationals.of(Fraction(1, self.size)))
-            return each.arranged(lambda one: np.broadcast_to(one, self.size))
+            return Logs.of(Rationals.of(Fraction(1, self.size))).repeated(self.size)
         weights = Logs.of(Rationals(*self.weights.arrays(self.size)))
         if self.tens is not None:
             weights *= Logs.of(Rationals.of(10)) ** self.tens

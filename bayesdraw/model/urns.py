@@ -1,10 +1,11 @@
-"""How a draw changes an urn. No other module knows this.
+"""How a draw changes an urn. The rest of the package asks `Urns`, which has `sampler` and `counting` to help it.
 
 The chance of the next outcome is its share of what the urn now holds:
 
     (amount + add x drawn of it) / (total + add x all drawn)
 
-`add` is 0 if each ball is put back, and -1 if it is kept out.
+`add` is 0 if each ball is put back, and -1 if it is kept out. Above 0, more balls of its kind go in with it: that is
+Pólya's urn. An amount is a count of balls, or a probability that was scaled up to a whole number.
 """
 
 from __future__ import annotations
@@ -21,7 +22,7 @@ import numpy as np
 
 from .. import limits
 from ..numbers import counting, integers
-from ..numbers.logs import ONE, Logs
+from ..numbers.logs import Logs
 from ..numbers.probabilities import Probabilities, take_rows
 from ..numbers.rationals import Rationals, product_of_powers
 from . import sampler
@@ -51,6 +52,7 @@ class Urns:
         return len(self.contents)
 
     def urn(self, row: int) -> Urns:
+        """That of the hypothesis in this row of the Bayes table."""
         return Urns(self.contents.urn(row), integers.pick(self.add, slice(row, row + 1)))
 
     @cached_property
@@ -86,15 +88,13 @@ class Urns:
         """This seed's draws from a single urn, from number `start` up to `stop` or until the urn is empty."""
         return sampler.simulate(self.contents, int(self.add[0]), seed, stop, start)
 
-    # The rest works out products of those chances, in the forms that the engine needs.
-
     def likelihood(self, seen: Tally, batch: Batch) -> Logs:
         """A row for each step, given what was seen and the steps before it. A tally is taken in one order."""
         if isinstance(batch, Draws):
             chances, rows = self._chances_of_draws(seen, batch)
             return Logs.of(chances).take(rows)
         factors = self._powers(seen, batch) if self.fixed else self._progressions(seen, batch)
-        return reduce(operator.mul, factors, ONE.arranged(lambda one: np.broadcast_to(one, (len(batch), len(self)))))
+        return reduce(operator.mul, factors, Logs.ones(len(batch), len(self)))
 
     def _chances_of_draws(self, seen: Tally, draws: Draws) -> tuple[Rationals, np.ndarray]:
         """A table of chances, and each draw's row in it. Fixed urns need only one row for each outcome."""
@@ -111,14 +111,17 @@ class Urns:
             yield Logs.of(Rationals(part.amounts, self.contents.total)).product_of_powers(part.counts)
 
     def _progressions(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
-        """Without replacement they have 5/9 x 4/8 x 3/7. That is (5/9)**3, with a shortfall above and below the line."""
+        """Without replacement they have 5/9 x 4/8 x 3/7, which is (5/9)**3 x (5/5 x 4/5 x 3/5) / (9/9 x 8/9 x 7/9).
+
+        The two products in brackets are the shortfalls of the amount and of the total. This form keeps its precision.
+        """
         draws = tallies.counts.sum(axis=1)
-        total, shortfall = self._progression(self.contents.total, seen.total, draws)
-        yield Logs.from_log2(-shortfall)
+        total, total_shortfall = self._progression(self.contents.total, seen.total, draws)
+        yield Logs.from_log2(-total_shortfall)
         for part in self._parts(seen, tallies):
-            amount, shortfall = self._progression(part.amounts, part.drawn, part.counts)
+            amount, amount_shortfall = self._progression(part.amounts, part.drawn, part.counts)
             powers = Logs.of(Rationals(amount, np.maximum(total, 1)[:, None])) ** part.counts[..., None]
-            yield (powers.product(axis=1) * Logs.from_log2(shortfall.sum(axis=1))) ** part.repeats
+            yield (powers.product(axis=1) * Logs.from_log2(amount_shortfall.sum(axis=1))) ** part.repeats
 
     def _progression(
         self, amount: np.ndarray, drawn: np.ndarray | int, counts: np.ndarray
@@ -139,6 +142,7 @@ class Urns:
             if self.fixed:
                 yield _Part(amount[None], drawn[:1], counts[:, which].sum(axis=1, keepdims=True))
             else:
+                # A complex number holds a pair, so that np.unique can count the distinct pairs quickly.
                 pairs, repeats = np.unique(drawn[which] + 1j * counts[0, which], return_counts=True)
                 for pair, times in zip(pairs.tolist(), repeats.tolist(), strict=True):
                     yield _Part(amount[None], np.array([int(pair.real)]), np.array([[int(pair.imag)]]), times)
@@ -156,27 +160,30 @@ class Urns:
     def _first_chances(self) -> Logs:
         return Logs.of(Rationals(self.contents.table, self.contents.total))
 
-    def lines(self, urn: np.ndarray, counts: np.ndarray, state: np.ndarray) -> np.ndarray:
-        """For many trials at once, each with an urn and a row of counts: the running total of what its urn holds."""
-        ends = take_rows(self._first_lines, urn)
+    def cumulative_amounts(self, urn: np.ndarray, counts: np.ndarray, row_of_counts: np.ndarray) -> np.ndarray:
+        """For many trials at once, each with its own urn and counts: what that urn now holds, summed over outcomes."""
+        ends = take_rows(self._first_cumulative, urn)
         if self.fixed:
             return ends
         add = integers.pick(self.add, urn).astype(float)
-        return np.asarray(ends + add[:, None] * take_rows(counts.cumsum(axis=1), state))
+        return np.asarray(ends + add[:, None] * take_rows(counts.cumsum(axis=1), row_of_counts))
 
     @cached_property
-    def _first_lines(self) -> np.ndarray:
+    def _first_cumulative(self) -> np.ndarray:
         scale = np.where(self.add == 0, self.contents.total, 1)  # probabilities can be too long for a float
         return integers.ratio(self.contents.table, scale).T.cumsum(axis=1)
 
     def likelihood_in_any_order(self, seen: Tally, batch: Batch, in_order: Logs, feasible: np.ndarray) -> Probabilities:
-        """The table's column, from `likelihood`. `feasible` says where an urn could have given every draw so far."""
+        """The table's column: `likelihood` times the multinomial coefficient.
+
+        `feasible` says where an urn could have given every draw so far.
+        """
         defined = feasible | (self.add == 0)  # an urn that has run short has no contents to speak of
         if isinstance(batch, Draws):
             chances, rows = self._chances_of_draws(seen, batch)
             value, log2 = take_rows(chances.floats(), rows), in_order.log2  # so that 1/6 is the float nearest to it
         else:
-            log2 = np.minimum((in_order * counting.orders_in_logs(batch.counts)).log2, 0)
+            log2 = np.minimum((in_order * counting.multinomial_in_logs(batch.counts)).log2, 0)
             np.copyto(log2, 0, where=self.total(seen.total + batch.drawn()) == 0)  # taking all that is left is certain
             value = Probabilities.from_log2(log2).value
         if self.fixed:
@@ -197,7 +204,7 @@ class Urns:
         )
         if self.fixed:
             powers = product_of_powers(((Rationals(amount, total), count) for amount, count, _ in kinds), digits)
-            return powers * Rationals.of(counting.orders(tally.counts))
+            return powers * Rationals.of(counting.multinomial(tally.counts))
         add, choices = integers.pick(self.add, rows), np.frompyfunc(counting.choices, 3, 1)
         length = np.frompyfunc(counting.choices_length, 3, 1)(total, add, tally.total).max()
         integers.check_column(length, len(rows), digits)
@@ -228,14 +235,17 @@ class Urns:
         """The urns that give every sequence the same chance as this single one. Those of its size come first."""
         mine, theirs = self.contents, other.contents
         same_rule = integers.times(self.add, theirs.total) == integers.times(other.add, mine.total)
-        rows = np.flatnonzero(same_rule & mine.in_proportion(theirs, theirs.edges()[:16]))
+        rows = np.flatnonzero(same_rule & mine.in_proportion(theirs, theirs.edges()[:16]))  # a quick first sieve
         for row in rows[np.argsort(mine.total[rows] != theirs.total, kind="stable")].tolist():
             urn = mine.urn(row)
             if urn.in_proportion(theirs, urn.edges() + theirs.edges())[0]:
                 yield row
 
     def rounding(self, draws: int) -> float:
-        """A bound on the relative error of a posterior, or of a sum of them. Past 1e9 draws, floats are believed."""
+        """A generous bound on the relative error of a posterior, or of a sum of them.
+
+        It grows with the terms of the sum and with the draws. It stops at 1e9 draws, or it would call everything a tie.
+        """
         return 1e-15 * (1000 + len(self) / 4 + min(draws, 10**9) * (1 if self.fixed else 10))
 
     @property

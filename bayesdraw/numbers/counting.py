@@ -18,13 +18,13 @@ from .rationals import Rationals
 _MOST_WORK = 3_000_000  # for `ways`
 
 
-def orders(counts: np.ndarray) -> int:
+def multinomial(counts: np.ndarray) -> int:
     """In how many orders these counts can come: 3 for [2, 1]."""
     return math.prod(map(math.comb, counts.cumsum().tolist(), counts.tolist()))
 
 
-def orders_in_logs(counts: np.ndarray) -> Logs:
-    """`orders` for each row of counts, as a column."""
+def multinomial_in_logs(counts: np.ndarray) -> Logs:
+    """`multinomial` for each row of counts, as a column."""
     draws = counts.sum(axis=1, keepdims=True)
     remainder = _stirling(draws) - _stirling(counts).sum(axis=1, keepdims=True)
     frequencies = Logs.of(Rationals(np.maximum(counts, 1), np.maximum(draws, 1)))

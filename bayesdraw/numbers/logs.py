@@ -7,7 +7,7 @@ very same number as raising it to the millionth power, and the order of the draw
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -55,6 +55,10 @@ class Logs:
         return logs
 
     @classmethod
+    def ones(cls, *shape: int) -> Logs:
+        return cls(np.broadcast_to(0.0, shape), np.broadcast_to(0.0, shape))
+
+    @classmethod
     def joined(cls, parts: Sequence[Logs]) -> Logs:
         return cls(np.concatenate([part._coarse for part in parts]), np.concatenate([part._fine for part in parts]))
 
@@ -66,9 +70,9 @@ class Logs:
     def positive(self) -> np.ndarray:
         return self._coarse > -np.inf
 
-    def arranged(self, arrange: Callable[[np.ndarray], np.ndarray]) -> Logs:
-        """The same numbers after an array function that picks, repeats or reshapes them."""
-        return Logs(arrange(self._coarse), arrange(self._fine))
+    def repeated(self, size: int) -> Logs:
+        """One number so many times, in the memory of one."""
+        return Logs(np.broadcast_to(self._coarse, size), np.broadcast_to(self._fine, size))
 
     def __getitem__(self, index: Any) -> Logs:
         return Logs(self._coarse[index], self._fine[index])
@@ -90,7 +94,7 @@ class Logs:
         """The first row, the product of the first two rows, and so on."""
         if len(self._coarse) == 1:
             return self
-        return self.arranged(lambda part: part.cumsum(axis=0, out=np.empty_like(part)))
+        return Logs(*(part.cumsum(axis=0, out=np.empty_like(part)) for part in (self._coarse, self._fine)))
 
     def product_of_powers(self, counts: np.ndarray) -> Logs:
         """For each row of counts such as [3, 2]: the first row cubed, times the second row squared."""
@@ -128,6 +132,3 @@ class Logs:
         """Scaled to total 1."""
         shifted = Logs(self._coarse - largest(self._coarse), self._fine)
         return shifted * Logs.from_log2(-shifted.sum().log2)
-
-
-ONE = Logs.from_log2(np.zeros(1))

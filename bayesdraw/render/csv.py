@@ -132,7 +132,7 @@ class WideWriter:
     def start(self) -> None:
         request = self._request
         names = _cells(request.hypotheses.all_names + [group.condition for group in request.ask])
-        [prior] = self._rows(request.prior.alone())
+        [prior] = self._rows(request.prior.as_beliefs())
         write_chunks([b"draw,outcome," + b",".join(names) + b"\n0,," + prior + b"\n"], self._file)
 
     def add(self, steps: Steps) -> None:

@@ -113,9 +113,9 @@ def _by_hypothesis(result: Result, left: Axes, right: Axes) -> None:
     some = "" if len(lines) == len(hypotheses) else f" ({len(lines)} of {len(hypotheses):,})"
     left.set(title=f"Posteriors over the draws{some}", ylabel="Posterior probability")
 
-    shown = top_rows(result.belief.alone(), curves.MANY)[0]
+    shown = top_rows(result.belief.as_beliefs(), curves.MANY)[0]
     if truth is not None and truth not in shown:
-        shown = np.union1d(top_rows(result.belief.alone(), curves.MANY - 1)[0], [truth])
+        shown = np.union1d(top_rows(result.belief.as_beliefs(), curves.MANY - 1)[0], [truth])
     places = np.arange(len(shown))
     prior = right.barh(places - 0.2, result.request.prior.posterior.value[shown], 0.4, color=_PRIOR)
     posterior = right.barh(places + 0.2, result.belief.posterior.value[shown], 0.4, color=COLOURS[0])

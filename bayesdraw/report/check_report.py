@@ -60,6 +60,6 @@ def _hidden(scenario: Scenario) -> str:
 def _hypotheses(hypotheses: Hypotheses) -> Table:
     belief = Belief.of(hypotheses)
     priors = Tables(hypotheses, Style(top=_SHOWN)).prior(belief).rows
-    urns = [urn_words(hypotheses.urns.contents, row) for row in top_rows(belief.alone(), _SHOWN)[0].tolist()]
+    urns = [urn_words(hypotheses.urns.contents, row) for row in top_rows(belief.as_beliefs(), _SHOWN)[0].tolist()]
     rows = [(*row, urn) for row, urn in zip(priors, [*urns, ""], strict=False)]
     return Table(counted(len(hypotheses), "hypothesis", "hypotheses"), ("Hypothesis", "Prior", "Urn"), rows, texts=[2])

@@ -53,11 +53,11 @@ class Tables:
 
     def prior(self, belief: Belief) -> Table:
         belief = self.exactly(partial(exact_belief, belief)) or belief
-        rows = top_rows(belief.alone(), self.style.top)[0]
+        rows = top_rows(belief.as_beliefs(), self.style.top)[0]
         cells = self._cells(belief.posterior, rows)
         fractions = all(map(self.style.fits, cells))
         table = Table("Before any draw", HEADER[:2], [], ("Total", "1"))
-        leading = compare(belief.alone())[0, rows] == 0
+        leading = compare(belief.as_beliefs())[0, rows] == 0
         return self._filled(table, rows, [self.style.texts(cells, fractions)], cells, leading, fractions)
 
     def of(self, steps: Steps) -> Iterator[Table]:
@@ -92,7 +92,7 @@ class Tables:
         else:
             caption = f"Left: {' + '.join(outcomes.labels(_MOST_LEFT))} still in each urn"
             left = urns.amounts(np.arange(outcomes.size), belief.seen.count(np.arange(outcomes.size)))
-        pairs = zip(left[:, rows].T.tolist(), belief.likelihood[rows].positive, strict=True)
+        pairs = zip(left[:, rows].T.tolist(), belief.likelihood_so_far[rows].positive, strict=True)
         return caption, [" + ".join(map(str, amounts)) if feasible else "" for amounts, feasible in pairs]
 
     def _filled(
