@@ -57,10 +57,8 @@ class Belief:
 
     def as_beliefs(self) -> Beliefs:
         """As the only row of some Beliefs."""
-        evidence = np.array([self.log2_evidence])
-        return Beliefs(
-            self.hypotheses, self.seen.as_step(), self.likelihood_so_far[None], evidence, self.posterior[None]
-        )
+        evidence, posterior = np.array([self.log2_evidence]), self.posterior.with_exact(None)[None]
+        return Beliefs(self.hypotheses, self.seen.as_step(), self.likelihood_so_far[None], evidence, posterior)
 
 
 @dataclass(frozen=True, eq=False, repr=False)

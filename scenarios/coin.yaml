@@ -1,7 +1,7 @@
 title: A coin of unknown bias
 description: >
-  p is the chance of heads. Watch the posterior gather around the share of
-  heads so far: four times the tosses halve its width.
+  p is the chance of heads, and at first every value is equally likely. Watch
+  the posterior gather around the share of heads so far: four times the tosses
+  halve its width. Try --ask 'p > 0.5'.
 hypotheses:
-  - for: {p: 0..1 step 0.05}
-    urn: {heads: p, tails: 1 - p}
+  any bias: {unknown: [heads, tails]}

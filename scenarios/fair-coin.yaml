@@ -5,10 +5,6 @@ description: >
   heads in 250 looks suspicious, yet "fair" gains, because most biases fit far
   worse. Try --ask fair.
 hypotheses:
-  - {name: fair, share: 1, urn: {heads: 1/2, tails: 1/2}}
-  - name: bias $p
-    share: 1
-    for: {p: 0..1 step 0.05}
-    where: p != 0.5
-    urn: {heads: p, tails: 1 - p}
+  fair: {heads: 1/2, tails: 1/2}
+  biased: {unknown: [heads, tails]}
 observed: {heads: 140, tails: 110}

@@ -1,11 +1,10 @@
 """Slow and obvious ways to the same answers, for the clever ones to be held against."""
 
 import json
-import math
 import sys
 from collections import Counter
 from fractions import Fraction
-from itertools import permutations, product
+from itertools import product
 from pathlib import Path
 from typing import NamedTuple
 
@@ -23,18 +22,21 @@ def scenario(text):
 
 
 class Problem(NamedTuple):
-    """Each urn is a list of balls."""
+    """Each urn is a list of balls. Each of any `rules` is an urn's `add`, or "unknown"."""
 
     urns: list
     priors: list
     replacement: bool
     seen_as: dict
+    rules: tuple = ()
 
     @property
     def scenario(self):
         entries = [
             {"name": f"h{i}", "prior": p, "urn": u} for i, (u, p) in enumerate(zip(self.urns, self.priors, strict=True))
         ]
+        for entry, rule in zip(entries, self.rules, strict=False):
+            entry.update({"unknown": entry.pop("urn")} if rule == "unknown" else {"add": rule})
         return scenario(json.dumps({"replacement": self.replacement, "seen_as": self.seen_as, "hypotheses": entries}))
 
     def seen(self, ball):
@@ -45,11 +47,31 @@ class Problem(NamedTuple):
     def outcomes(self):
         return list(dict.fromkeys(label for urn in self.urns for ball in urn for label in self.seen(ball)))
 
+    def add(self, urn):
+        """An urn is told from an equal one by its identity."""
+        rule = next((rule for own, rule in zip(self.urns, self.rules, strict=False) if own is urn), None)
+        return (0 if self.replacement else -1) if rule is None else 1 if rule == "unknown" else rule
+
     def enumerated(self, urn, drawn):
-        """The chance of a sequence, by listing every way to draw so many labelled balls."""
-        ways = list(product(urn, repeat=len(drawn)) if self.replacement else permutations(urn, len(drawn)))
-        hits = sum(math.prod(self.seen(b).get(o, 0) for b, o in zip(way, drawn, strict=True)) for way in ways)
-        return Fraction(hits, len(ways)) if ways else Fraction(0)
+        """The chance of a sequence, by following every ball that each draw could pick."""
+
+        def follow(balls, drawn):
+            if not drawn:
+                return Fraction(1)
+            chance = Fraction(0)
+            for place, ball in enumerate(balls):
+                if seen := self.seen(ball).get(drawn[0], 0):
+                    after = balls[:place] + balls[place + 1 :] + [ball] * (1 + self.add(urn))
+                    chance += Fraction(seen) / len(balls) * follow(after, drawn[1:])
+            return chance
+
+        return follow(urn, drawn)
+
+    def alike(self, one, other):
+        """Whether two urns give every sequence the same chance. Short ones are enough to tell."""
+        short = [list(drawn) for length in (1, 2) for drawn in product(self.outcomes, repeat=length)]
+        same_rule = Fraction(self.add(one), len(one)) == Fraction(self.add(other), len(other))
+        return same_rule and all(self.chance(one, drawn) == self.chance(other, drawn) for drawn in short)
 
     def chance(self, urn, drawn):
         """The same, a draw at a time."""
@@ -60,9 +82,8 @@ class Problem(NamedTuple):
             if held[outcome] <= 0:
                 return Fraction(0)
             chance *= Fraction(held[outcome]) / size
-            if not self.replacement:
-                held[outcome] -= 1
-                size -= 1
+            held[outcome] += self.add(urn)
+            size += self.add(urn)
         return chance
 
     def posterior(self, drawn):
@@ -76,7 +97,10 @@ def problems(draw, most_balls=5):
     urns = draw(st.lists(st.lists(st.sampled_from("abc"), min_size=1, max_size=most_balls), min_size=1, max_size=4))
     priors = draw(st.lists(st.integers(0, 4), min_size=len(urns), max_size=len(urns)).filter(any))
     observers = [{}, {}, {"c": "b"}, *[{"a": {"a": "3/4", "b": "1/4"}}] * replacement]
-    return Problem(urns, priors, replacement, draw(st.sampled_from(observers)))
+    urns, seen_as, rules = list(map(list, urns)), draw(st.sampled_from(observers)), ()
+    if replacement and "a" not in seen_as and draw(st.booleans()):
+        rules = tuple(draw(st.sampled_from([-1, 0, 1, 3, "unknown"])) for _ in urns)
+    return Problem(urns, priors, replacement, seen_as, () if rules == ("unknown",) else rules)
 
 
 @st.composite
@@ -93,7 +117,7 @@ def words(seed, purpose, count):
     return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(purpose,))).random_raw(count).tolist()
 
 
-def draws(line, replacement, seed, count):
+def draws(line, add, seed, count):
     """The manual's rule, for a line of (label, amount)."""
     line, drawn = [list(pair) for pair in line], []
     for word in words(seed, 0, count):
@@ -106,7 +130,7 @@ def draws(line, replacement, seed, count):
                 break
             position -= kind[1]
         drawn.append(kind[0])
-        kind[1] -= not replacement
+        kind[1] += add
     return drawn
 
 
@@ -130,7 +154,10 @@ def study(problem, level, cap, hidden=None):
             best = [row for row, p in enumerate(posterior) if p == max(posterior)]
             for row in best:
                 decided[row] += sum(masses) / len(best)
-                right += 0 if hidden else masses[row] / len(best)
+                twins = (
+                    mass for (urn, _), mass in zip(worlds, masses, strict=True) if problem.alike(urn, problem.urns[row])
+                )
+                right += 0 if hidden else sum(twins) / len(best)
         elif len(drawn) < cap:
             running += [[*drawn, outcome] for outcome in problem.outcomes]
     return decided, right, mean

@@ -14,7 +14,7 @@ MODULES = {
 }
 CORE = {"numbers", "model", "bayes", "engine"}
 MAY_IMPORT = {
-    "numbers": set(),
+    "numbers": {"scipy"},
     "model": {"numbers"},
     "bayes": {"numbers", "model"},
     "engine": CORE,
@@ -76,7 +76,11 @@ trace.summary.leaderz
     [
         ("import bayesdraw", "numpy rich yaml click"),
         ("from bayesdraw.cli import cli; cli(['run', '--help'], standalone_mode=False)", "numpy rich yaml"),
-        ("from bayesdraw.cli import cli; cli(['run', 'urn'], standalone_mode=False)", "matplotlib"),
+        ("from bayesdraw.cli import cli; cli(['run', 'urn'], standalone_mode=False)", "matplotlib scipy"),
+        (
+            "import bayesdraw; bayesdraw.run('polya', ask='P(red) > 0.2').summary; bayesdraw.study('polya', draws=9)",
+            "scipy",
+        ),
     ],
 )
 def test_nothing_heavy_is_imported_before_it_is_needed(code, absent):

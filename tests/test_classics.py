@@ -57,7 +57,9 @@ def test_locomotives():  # Downey, Think Bayes
 
 
 def test_a_share_keeps_fair_from_drowning_among_loaded_dice():
-    summary = bayesdraw.run("loaded-d20", observed="20,20,3,20", ask="f > 0", exact=True).summary
+    loaded = {"name": "loaded $f", "share": 1, "for": {"f": "1..20"}, "urn": {"1..20": 1, "$f": 1}}
+    dice = {"hypotheses": [{"name": "fair", "share": 1, "urn": {"1..20": 1}}, loaded]}
+    summary = bayesdraw.run(dice, observed="20,20,3,20", ask="f > 0", exact=True).summary
     assert summary.posterior["fair"] == Fraction(27783, 59783)
     assert summary.asked[0].prior == Fraction(1, 2)
 
@@ -75,7 +77,7 @@ def test_every_bundled_scenario_is_clean_and_described(name, bd):
     assert bd(f"check {name}").status == 0
     assert f"{name}.yaml" in bd("list").out
     assert loaded.title in bd(f"show {name}").out
-    if loaded.hypotheses:
+    if loaded.hypotheses and not loaded.hypotheses.lone_unknown:
         assert "Most probable" in bd(f"run {name} --seed 1").out
         result = bd(f"study {name} --seed 1 --draws 30 --format json").json
         decided = sum(result["decided"].values())
@@ -92,3 +94,25 @@ def test_every_bundled_scenario_is_clean_and_described(name, bd):
 )
 def test_how_often_a_decision_at_95_percent_is_wrong(name, wrong):
     assert bayesdraw.study(name).wrong == pytest.approx(wrong)
+
+
+@pytest.mark.parametrize("name", [name for name, path in paths().items() if bayesdraw.load(path).hypotheses])
+def test_after_many_draws_a_bundled_scenario_finds_its_hidden_urn(name):
+    """Or if it cannot, because the urn has run out, it keeps that urn among the credible ones."""
+    trace = bayesdraw.run(name, draws=200_000, seed=2, final=True)
+    assert trace.truth in trace.summary.credible_set.hypotheses
+    assert not (trace.summary.fit and trace.summary.fit.poor)
+
+
+@pytest.mark.parametrize(
+    ("name", "observed", "ask", "posterior"),
+    [
+        ("coin", "heads=2600,tails=2400", "p > 0.5", 0.9977),
+        ("fair-coin", "heads=178079,tails=172678", "biased", 1),
+        ("fair-coin", "heads=140,tails=110", "p > 0.4 and p < 0.6", 0.9687),
+        ("loaded-d20", ",".join(f"{face}={400 + 8 * face}" for face in range(1, 21)), "w > 0", 1),
+    ],
+)
+def test_real_draws_that_lie_between_the_usual_hypotheses(name, observed, ask, posterior):
+    [asked] = bayesdraw.run(name, observed=observed, ask=ask).summary.asked
+    assert asked.posterior == pytest.approx(posterior, abs=1e-4)

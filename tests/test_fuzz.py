@@ -37,6 +37,9 @@ WORDS = [
     "share",
     "prior",
     "count",
+    "unknown",
+    "add",
+    "P(heads)",
 ]
 QUERY = "blue red triangle color shape sun any given then by and or not ( ) = != , | 1..3 ' hypothesis heads".split()
 SOURCES = [Path(path).read_text(encoding="utf-8") for name, path in paths().items() if name != "deck"]
@@ -98,7 +101,7 @@ def test_formulas(bd, write, formula, slot, flags):
 @given(
     soup(NUMBERS + SIGNS + WORDS) | formulas(),
     st.sampled_from(["observe", "observe", "truth", "prior", "until", "ask", "mass"]),
-    st.sampled_from(["urn", "dice", "coin", "cookies"]),
+    st.sampled_from(["urn", "dice", "coin", "coin-grid", "cookies", "fair-coin", "polya"]),
 )
 def test_arguments(bd, text, flag, name):
     assert settled(bd(f"run {name} --final --seed 1 --{flag}", text))

@@ -4,14 +4,16 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from fractions import Fraction
 from typing import Any
 
 from .. import limits
 from ..engine.probability import solve
 from ..engine.run import finish, run_steps
-from ..errors import CallError, option
+from ..errors import CallError, TooLong, option
 from ..model.events import SampleSpace
+from ..model.prior import ROUNDED
 from ..model.scenario import Scenario
 from ..reading.query import read_query
 from ..reading.scenario.document import read_file, read_mapping
@@ -120,6 +122,11 @@ def prob(scenario: AnyScenario, query: str, *, replacement: bool | None = None) 
 
 def answer_query(scenario: Scenario, written: str, replacement: bool | None, style: Style) -> Answer:
 
+    if not scenario.urn and scenario.require_hypotheses().prior.rounded:
+        if style.exact:
+            raise TooLong(ROUNDED, "Leave out --exact.")
+        style = style._replace(decimal=True)
+        scenario = replace(scenario, notes=(*scenario.notes, f"{ROUNDED}, and the answer is right to about 12 digits."))
     space = SampleSpace.of(scenario.with_replacement(replacement, uses_urn=True))
     with option("the query"):
         query = read_query(written, space.traits)

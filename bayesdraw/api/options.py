@@ -9,18 +9,19 @@ from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from ..bayes import Belief
-from ..engine.request import ALL, Group, Request, Target
+from ..engine.request import ALL, Request, Target
 from ..engine.run import with_hidden_urn
 from ..errors import CallError, option
 from ..labels import counted
 from ..model.draws import Batch, total_of
+from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
 from ..model.prior import Prior
 from ..model.scenario import Scenario
 from ..reading.arguments import (
     Note,
-    read_members,
+    read_group,
     read_observed,
     read_prior_argument,
     read_probability,
@@ -94,18 +95,26 @@ def make_request(scenario: Scenario, options: Options, note: Note, simulating: b
         hypotheses = replace(hypotheses, prior=_prior(options.prior, hypotheses, seed, note))
     with option("--until"):
         until = tuple(Target(*target) for target in read_targets(options.until, hypotheses))
+        _check_choice(hypotheses, until)
     with option("--mass"):
         mass = read_probability(options.mass)
     with option("--ask"):
-        ask = tuple(Group(condition, read_members(condition, hypotheses)) for condition in options.ask)
+        ask = tuple(read_group(condition, hypotheses) for condition in options.ask)
     every = ALL if options.final else options.every or 1
     random_prior = isinstance(options.prior, str) and options.prior == "random"
     request = Request(scenario, Belief.of(hypotheses), seed, random_prior, every, until, ask, mass)
     if options.truth is not None:
         with option("--truth"):
-            return request.hiding(read_truth(options.truth, hypotheses, note))
+            return request.hiding(read_truth(options.truth, hypotheses, scenario.add, note))
     named = scenario.urn if scenario.truth is None else scenario.truth
     return request if named is None else request.hiding(named)
+
+
+def _check_choice(hypotheses: Hypotheses, targets: Sequence[Target]) -> None:
+    if hypotheses.lone_unknown and not all(isinstance(target.subject, Group) for target in targets):
+        chance = "p" if hypotheses.outcome_of("p") is not None else f"P({hypotheses.outcomes.label(0)})"
+        hint = f"Give a condition on a chance, as in --until '{chance} > 0.5=0.95' --until '{chance} < 0.5=0.95'."
+        raise CallError("the only hypothesis is an `unknown`, so there is none to decide for", hint)
 
 
 def first_given(*values: int | None) -> int:
@@ -176,6 +185,7 @@ def carry_out_study(scenario: Scenario, options: Options, note: Note, show: Call
     if scenario.draws is not None and options.draws is None:
         note(f"the file's `draws` is for `run`. Without --draws, a study's cap is {DEFAULT_CAP:,}.")
     until = () if options.final else request.until or (Target(None, Fraction(95, 100)),)
+    _check_choice(request.hypotheses, until or (Target(None, Fraction(1)),))
     request = replace(request, until=until, draws=first_given(options.draws, DEFAULT_CAP))
     if not options.trials:
         if study := compute_study(request, show):

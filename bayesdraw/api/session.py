@@ -4,39 +4,62 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
+import numpy as np
+
 from ..bayes import Belief, Steps
 from ..engine.grouping import History
 from ..engine.request import ALL, Request
 from ..engine.result import Result
-from ..engine.run import finish, run_steps, with_hidden_urn
+from ..engine.run import finish, run_steps, with_hidden_urn, with_picked_urn
 from ..errors import InputError
-from ..labels import listing
-from ..model.draws import NOTHING, Batch, Tally, total_of
+from ..model.draws import NOTHING, Batch, Draws, Tally, total_of
 from ..model.scenario import Scenario
 from ..reading.arguments import Note
 from .options import Options, make_request, set_aside
 
 MOST_TABLES = 20  # an entry of more steps than this gets one table for them all
 _MOST_DRAWS = 10**8  # in one entry; every draw is kept, for undo and save
-_ONE_KIND = "Keep to one kind, or type reset."
 
 
 class Entry(NamedTuple):
     """Where things stand after an entry. A belief is not kept, since the counts give it back."""
 
+    request: Request  # with the hidden urn
     batches: tuple[Batch, ...] = ()  # what this entry added; none for a reset
     seen: Tally = NOTHING
     real: Tally = NOTHING
+    given: Tally = NOTHING  # the draws up to the last real one that the hidden urn would not have made itself
     played: int = 0  # steps of the file's `observed`
 
 
 class Session:
     def __init__(self, scenario: Scenario, options: Options, note: Note) -> None:
-        self.request = with_hidden_urn(make_request(scenario, options, note, simulating=not options.has_draws))
-        self.belief, self._entries = self.request.prior, [Entry()]
+        request = make_request(scenario, options, note, simulating=not options.has_draws)
+        self._named = request.hidden is not None
+        self.belief, self._entries = request.prior, [Entry(with_hidden_urn(request))]
         self._script = () if options.truth is not None or options.has_draws else scenario.observed or ()
         if options.truth is not None:
             set_aside(scenario, note)
+
+    @property
+    def request(self) -> Request:
+        return self._entries[-1].request
+
+    @property
+    def mixes(self) -> bool:
+        """Whether real and simulated draws can stand side by side. That must not depend on which urn is hidden."""
+        return not (self.request.hypotheses.urns.removes or self.request.scenario.add < 0)
+
+    @property
+    def resumes_alike(self) -> bool:
+        """Whether these draws, given back with this seed, lead to the same hidden urn."""
+        return self._named or not self._entries[-1].given.total
+
+    @property
+    def strays(self) -> np.ndarray:
+        """The outcomes of real draws that the hidden urn could not have given."""
+        real = self._entries[-1].real.outcomes
+        return np.asarray(real[self.request.hidden_urn.contents.amounts(real)[:, 0] == 0])
 
     @property
     def scripted(self) -> int:
@@ -62,35 +85,49 @@ class Session:
             return self._enter(batches, real=True, played=sum(map(len, batches)))
         if count > _MOST_DRAWS:
             raise InputError(f"one entry is limited to {_MOST_DRAWS:,} draws", "`bayesdraw run --final` has no limit.")
-        self._check_mix(self._entries[-1].real)
+        if self._entries[-1].real.total:
+            self._check_mix()
         if not self.balls_left:
             raise InputError("the hidden urn is empty", "Type reset to put the balls back, or quit.")
-        start = self.belief.seen.total
-        return self._enter(self._up_to_target(self.request.simulate(start + count, start)), real=False)
+        return self._enter(self._up_to_target(self._simulate(count)), real=False)
 
     def _up_to_target(self, batches: Iterable[Batch]) -> list[Batch]:
         if not self.request.until:
             return list(batches)
         return [part.batch for part in run_steps(self.request, batches, self.belief) if isinstance(part, Steps)]
 
-    def _check_mix(self, real: Tally) -> None:
-        """Refuse simulated draws that cannot stand beside these real ones."""
-        hidden = self.request.hidden_urn
-        if real.total and not hidden.fixed:
-            raise InputError("without replacement, real and simulated draws cannot mix", _ONE_KIND)
-        if len(strays := real.outcomes[hidden.contents.amounts(real.outcomes)[:, 0] == 0]):
-            labels = listing(list(map(hidden.contents.outcomes.label, strays[:8].tolist())))
-            cause = f"the hidden urn could not have given {labels}, so its draws cannot mix with these real ones"
-            raise InputError(cause, _ONE_KIND)
+    def _check_mix(self) -> None:
+        if not self.mixes:
+            raise InputError(
+                "without replacement, real and simulated draws cannot mix", "Keep to one kind, or type reset."
+            )
+
+    def _simulate(self, count: int) -> Iterator[Draws]:
+        start = self.belief.seen.total
+        return self.request.simulate(start + count, start, self._entries[-1].given)
+
+    def _are_its_own(self, batches: list[Batch]) -> bool:
+        """Whether the hidden urn would have made these draws next, as it does for a saved lesson."""
+        tally, single = total_of(batches), all(isinstance(batch, Draws) for batch in batches)
+        if not single or tally.total > _MOST_DRAWS or (self._entries[-1].given.total and not self.mixes):
+            return False
+        return list(total_of(self._simulate(tally.total)).items()) == list(tally.items())
 
     def _enter(self, batches: list[Batch], real: bool, played: int = 0) -> list[Steps]:
-        last, every = self._entries[-1], ALL if sum(map(len, batches)) > MOST_TABLES else 1
+        every = ALL if sum(map(len, batches)) > MOST_TABLES else 1
         steps, result = finish(run_steps(replace(self.request, every=every, until=()), batches, self.belief))
-        all_real = last.real + total_of(batches) if real else last.real
-        if real and self.simulated:
-            self._check_mix(all_real)
+        last, seen = self._entries[-1], result.belief.seen
+        entry = last._replace(batches=tuple(batches), seen=seen, played=last.played + played)
+        if real:
+            if self.simulated:
+                self._check_mix()
+            entry = entry._replace(real=last.real + total_of(batches))
+            if not self._are_its_own(batches):  # then they are evidence about the urn, so it is picked again
+                entry = entry._replace(
+                    given=seen, request=last.request if self._named else with_picked_urn(last.request, seen)
+                )
         self.belief = result.belief
-        self._entries.append(Entry(tuple(batches), self.belief.seen, all_real, last.played + played))
+        self._entries.append(entry)
         return steps
 
     def undo(self) -> None:
@@ -100,7 +137,7 @@ class Session:
         self.belief = Belief.of(self.request.hypotheses, self._entries[-1].seen)
 
     def reset(self) -> None:
-        self._entries.append(Entry())
+        self._entries.append(self._entries[0])
         self.belief = self.request.prior
 
     def batches(self) -> list[Batch]:

@@ -125,7 +125,7 @@ def _row(name: str, numbers: list[float]) -> dict[str, Any]:
 
 
 def _report(steps: list[Steps], result: Result, style: Style) -> Iterator[Block]:
-    tables, count = Tables(result.belief.hypotheses, style), sum(map(len, steps))
+    tables, count = Tables(result.belief.hypotheses, style, result.request.mass), sum(map(len, steps))
     yield from opening(result.request)
     if count > _MOST_TABLES:
         yield Paragraph([f"The last of {counted(count, 'step')}:"])

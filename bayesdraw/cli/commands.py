@@ -32,6 +32,7 @@ def run(scenario: str, **flags: Any) -> None:
     from ..api.options import CHART_DETAIL, PLOT_DETAIL, prepare_run
     from ..engine.result import Result
     from ..engine.run import run_steps
+    from ..report.doubts import doubts
     from ..report.run_report import ending
     from .output import gather, write_run
 
@@ -43,6 +44,8 @@ def run(scenario: str, **flags: Any) -> None:
             note(f"the seed is {request.seed}.")
         if options.ask and output.form == "csv" and not output.wide:
             note("this CSV has no column for --ask; --wide has.")
+        elif request.hypotheses.lone_unknown and output.form == "csv" and not options.ask:
+            note("the only hypothesis always has a posterior of 1. For its chances, use --wide with --ask, or JSON.")
         if options.data == "-" and sys.stdin.isatty():
             progress.stop()
         detail = PLOT_DETAIL if output.plot else CHART_DETAIL if output.form == "table" else 0
@@ -55,6 +58,9 @@ def run(scenario: str, **flags: Any) -> None:
     source.report(result.draws)
     if is_data and (why := ending(result)):
         note(why)
+    if output.form == "csv":
+        for lines in doubts(result, output.style):
+            note("\n".join(lines))
 
 
 @click.command(short_help="Update one draw at a time, at a prompt.")
@@ -65,7 +71,7 @@ def run(scenario: str, **flags: Any) -> None:
     "exact decimal digits top format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
     data="Real draws already made, from a file such as `save` writes.",
-    until="Cut `draw N` short once any hypothesis, or that one, reaches P.",
+    until="Cut `draw N` short once any hypothesis, or that one or a condition, reaches P.",
     format="At the end, write the run as csv, json, markdown or latex.",
     output="At the end, write the run to this file.",
     plot="At the end, draw a .png, .svg or .pdf.",
@@ -122,6 +128,8 @@ def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     if output.form == "csv":
         raise CallError("prob has no CSV output", "Use --format json.")
     answer = answer_query(loaded, " ".join(query), options.replacement, output.style)
+    for message in answer.notes[len(loaded.notes) :]:
+        note(message)
     with output.opened() as (file, _):
         if output.form == "json":
             write_chunks([document(answer)], file)
@@ -134,7 +142,7 @@ def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
 @with_flags(
     "draws seed truth trials replacement prior until final exact decimal digits top format csv output plot",
     draws="Cap each experiment at N draws. [10,000]",
-    until="Decide once any hypothesis, or that one, reaches P. [0.95]",
+    until="Decide once any hypothesis, or that one or a condition, reaches P. [0.95]",
     exact="Not for a study, whose shares are decimals.",
     final="No early stop: take all N draws, and decide for the leader.",
 )

@@ -73,10 +73,12 @@ _FLAGS = {
     "--encoding": _Flag("NAME", "The data's encoding. [UTF-8]"),
     "--replacement/--no-replacement": _Flag("", "Put each ball back, or not. [as the file says]"),
     "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1 or a formula 1/n."),
-    "--until": _Flag("[NAME=]P", "Stop once any hypothesis, or that one, reaches P.", Text()),
+    "--until": _Flag(
+        "[NAME=]P", "Stop once any hypothesis reaches P; or that one, or a condition: 'p > 0.5=0.95'.", Text()
+    ),
     "--every": _Flag("K", "One step for every K draws.", _POSITIVE),
     "--final": _Flag("", "One step for all the draws.", default=False),
-    "--ask": _Flag("CONDITION", "The probability of a group, such as 'p > 0.5'.", Text()),
+    "--ask": _Flag("CONDITION", "The probability of a group, such as 'p > 0.5' or 'P(red) < 0.2'.", Text()),
     "--mass": _Flag("P", "The mass of credible sets and intervals. [0.95]", default="0.95"),
     "--exact": _Flag("", "Always fractions.", default=False),
     "--decimal": _Flag("", "Never fractions.", default=False),

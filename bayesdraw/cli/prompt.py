@@ -10,10 +10,9 @@ from typing import TextIO, cast
 from ..api.options import CHART_DETAIL, PLOT_DETAIL, Source
 from ..api.session import Session
 from ..bayes import Steps
-from ..engine.comparing import leaders
 from ..engine.stopping import target_reached
 from ..errors import BayesdrawError, InputError, Place
-from ..labels import counted, suggestion
+from ..labels import counted, listing, suggestion
 from ..numbers.numerals import read_count, read_number
 from ..reading.data.datafile import holds_only_draws
 from ..reading.observations import Observations
@@ -21,9 +20,10 @@ from ..render.csv import saved_draws
 from ..render.files import destination, write_chunks
 from ..render.terminal import Terminal
 from ..report.blocks import Block, Paragraph, Table
-from ..report.curves import charts
-from ..report.quiz import Guess, quiz_report
-from ..report.run_report import reveal, summary
+from ..report.chance_tables import has_ranges
+from ..report.charts import charts
+from ..report.quiz import Guess, quiz_report, quiz_subject
+from ..report.run_report import RANGES_NOTE, reveal, summary
 from ..report.style import Style
 from ..report.tables import Tables, step_title
 from ..report.words import manner, masthead, target_words
@@ -47,7 +47,7 @@ _NAMES = [usage.split()[0] for usage in COMMANDS]
 class Prompt:
     def __init__(self, session: Session, style: Style, screen: TextIO, inputs: Sequence[str], quiz: bool) -> None:
         self._session, self._screen, self._inputs, self._quiz = session, screen, inputs, quiz
-        self._terminal, self._tables = Terminal(screen), Tables(session.request.hypotheses, style)
+        self._terminal, self._tables = Terminal(screen), Tables(session.request.hypotheses, style, session.request.mass)
         self._outcomes = session.request.hypotheses.outcomes
         self._typing, self._over = sys.stdin.isatty(), False
         self._guesses: list[Guess] = []
@@ -62,6 +62,8 @@ class Prompt:
         session, request = self._session, self._session.request
         line = f"Draws {manner(request.hypotheses.urns)}: real if typed, simulated if from the hidden urn."
         blocks = masthead(request.scenario.title, request.scenario.description, f"{line} Seed {request.seed}.")
+        if has_ranges(request.hypotheses):
+            blocks.append(Paragraph([RANGES_NOTE]))
         blocks.append(self._tables.prior(request.prior))
         if given:
             blocks += self._entered(session.observe(given.batches), "real", quiz=False)
@@ -74,7 +76,9 @@ class Prompt:
                     self._terminal.show(list(self._obey(typed)))
                 except BayesdrawError as error:
                     say(str(error))
-        self._terminal.show([*self._summary(), *quiz_report(self._guesses), *reveal(session.so_far())])
+        self._terminal.show(
+            [*self._summary(), *quiz_report(self._guesses), *(self._reveal() if session.simulated else ())]
+        )
 
     def _advice(self) -> Block:
         action = "play the file's next observed draw" if self._session.scripted else "draw from the hidden urn"
@@ -170,7 +174,10 @@ class Prompt:
         return summary(self._session.result(), self._tables)
 
     def _reveal(self) -> Iterator[Block]:
-        return reveal(self._session.request)
+        yield from reveal(self._session.request)
+        if len(strays := self._session.strays):
+            labels = listing(list(map(self._outcomes.label, strays[:8].tolist())), total=len(strays))
+            yield Paragraph([f"It could not have given the real draws of {labels}."])
 
     def _path(self, written: str) -> str:
         path = os.path.expanduser(written.strip("\"'"))
@@ -187,10 +194,10 @@ class Prompt:
         with destination(path) as file:
             write_chunks(saved_draws(session.batches(), self._outcomes), file)
         how = f"pass --data {shlex.quote(path)}"
-        if session.simulated and session.request.hidden_urn.fixed:
-            how += f" --seed {session.request.seed}, for the same hidden urn"
-        elif session.simulated:
+        if session.simulated and not session.mixes:
             how += ". They then count as real, and so must the next"
+        elif session.simulated and session.resumes_alike:
+            how += f" --seed {session.request.seed}, for the same hidden urn"
         yield Paragraph([f"Saved {counted(session.belief.seen.total, 'draw')}. To go on from there, {how}."])
 
     def _plot(self, written: str) -> list[Block]:
@@ -216,16 +223,13 @@ class Prompt:
         return []
 
     def _ask(self, steps: Steps) -> None:
-        """Of two hypotheses always about the first, so that the estimates tell one story. Of more, about the leader."""
-        before, tied = steps.before, leaders(steps.before)
-        row = 0 if len(before.hypotheses) == 2 else int(tied[len(tied) // 2])
-        title, name = step_title(steps, 0), before.hypotheses.name(row)
+        title = step_title(steps, 0)
+        name, prior, posterior = quiz_subject(steps.before, steps.after)
         if not self._over:
             self._terminal.show([Paragraph([f'{title}. How probable is "{name}" now?'])])
         while not self._over and (line := self._read("[like 83%, 0.83 or 5/6 | Enter: skip] ")):
             with suppress(InputError):
                 if 0 <= (estimate := read_number(line)) <= 1:
-                    prior, posterior = before.posterior.value[row], steps.after.posterior.value[row]
                     self._guesses.append(Guess(title, name, prior, float(estimate), posterior))
                     return
             self._over = line.lower().removeprefix("/") == "quit"

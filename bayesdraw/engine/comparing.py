@@ -4,6 +4,7 @@ Floats decide wherever they differ by more than their rounding error, and exact 
 weights would be too long to work out, values within the rounding error count as equal.
 """
 
+from collections.abc import Callable
 from contextlib import suppress
 from fractions import Fraction
 
@@ -12,12 +13,15 @@ import numpy as np
 from .. import limits
 from ..bayes import Belief, Beliefs
 from ..errors import TooLong
+from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..numbers import integers
 from ..numbers.probabilities import across, log2_of, log2_of_sum
+from ..numbers.rationals import Rationals
 from .exact import exact_weights
 
 _TIE_DIGITS = 5_000_000  # for all the hypotheses in a tie together
+_TIE_GROUP_DIGITS = 10_000  # for the integral of an unknown chance
 _TIE_ROWS = 100_000
 _SHORT_BITS = 16
 
@@ -73,21 +77,44 @@ def reach(beliefs: Beliefs, members: np.ndarray, level: Fraction) -> np.ndarray:
     share = across(np.add, beliefs.posterior.value * members)[:, 0]
     reached = share >= float(level) * (1 - error)
     close = np.flatnonzero(reached & (share <= float(level) * (1 + error)))
-    if not len(close):
-        return reached
-    # In odds, a float can tell a posterior from 1.
-    log2 = beliefs.posterior.log2[close]
-    inside, outside = (log2_of_sum(np.where(side, log2, -np.inf)) for side in (members[close], ~members[close]))
+    if len(close):
+        some, members = beliefs[close], members[close]
+        inside, outside = (log2_of_sum(np.where(side, some.posterior.log2, -np.inf)) for side in (members, ~members))
+        reached[close] = _odds_reach(some, inside, outside, level, lambda index, exact: exact[members[index]].sum())
+    return reached
+
+
+def group_reaches(beliefs: Beliefs, group: Group, level: Fraction) -> tuple[np.ndarray, np.ndarray]:
+    """For each belief: whether the group reaches the level, and the log of its posterior."""
+
+    def exactly(index: int, posterior: Rationals) -> Fraction | None:
+        return group.exact(beliefs.seen.at(index), posterior, _TIE_GROUP_DIGITS)
+
+    inside, outside = group.weigh(beliefs.seen, beliefs.posterior)
+    return _odds_reach(beliefs, inside.log2, outside.log2, level, exactly), inside.log2
+
+
+def _odds_reach(
+    beliefs: Beliefs,
+    inside: np.ndarray,
+    outside: np.ndarray,
+    level: Fraction,
+    exactly: Callable[[int, Rationals], Fraction | None],
+) -> np.ndarray:
+    """In odds, a float can tell a posterior from 1. `exactly` gives a belief's share from its exact posterior."""
     if level == 1:
-        reached[close] = outside == -np.inf
-        return reached
-    margin = inside - outside - log2_of(level / (1 - level))
-    reached[close] = margin >= -4 * error
-    for index in close[abs(margin) <= 4 * error].tolist():
+        return np.asarray((outside == -np.inf) & (inside > -np.inf))
+    error = 4 * beliefs.hypotheses.urns.rounding(beliefs.seen.most_draws)
+    margin = inside - np.maximum(outside, -1e300) - log2_of(level / (1 - level))
+    reached: np.ndarray = margin >= -error
+    for index in np.flatnonzero(abs(margin) <= error).tolist():
         belief = beliefs.at(index)
         rows = np.flatnonzero(belief.posterior.possible)
         if (weights := _settle(belief, rows)) is not None:
-            reached[index] = weights[members[index, rows]].sum() >= level * weights.sum()
+            posterior = Rationals(weights, weights.sum(keepdims=True)).scattered(rows, len(beliefs.hypotheses))
+            with suppress(TooLong):
+                if (share := exactly(index, posterior)) is not None:
+                    reached[index] = share >= level
     return reached
 
 

@@ -6,7 +6,9 @@ from dataclasses import replace
 import numpy as np
 
 from ..bayes import BayesTable, Belief, Steps
+from ..errors import TooLong
 from ..model.draws import NOTHING
+from ..model.prior import ROUNDED
 from ..numbers import integers
 from ..numbers.rationals import Rationals
 
@@ -17,6 +19,8 @@ def exact_weights(belief: Belief, rows: np.ndarray, digits: float) -> np.ndarray
 
 
 def _numerator(belief: Belief, rows: np.ndarray, digits: float) -> Rationals:
+    if belief.hypotheses.prior.rounded:
+        raise TooLong(ROUNDED, "Leave out --exact.")
     prior = belief.hypotheses.prior.exact(rows, digits)
     return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits)
 

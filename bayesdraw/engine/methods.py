@@ -36,8 +36,8 @@ class Method(ABC):
         """Go on to the new states. `child` says which of them each of those pairs leads to."""
 
     @abstractmethod
-    def right(self, states: Beliefs, deciding: np.ndarray, verdicts: np.ndarray) -> float:
-        """The mass that these verdicts get right, where each experiment has its own truth."""
+    def right(self, states: Beliefs, deciding: np.ndarray, credit: np.ndarray) -> float:
+        """The mass that decides rightly. `credit` is how right each deciding state is, if each urn is the true one."""
 
     def stop(self, ended: np.ndarray) -> None:
         self.mass[ended] = 0
@@ -71,8 +71,8 @@ class Exact(Method):
     def move(self, child: np.ndarray, size: int) -> None:
         self.mass = np.bincount(child, self._flow, size)
 
-    def right(self, states: Beliefs, deciding: np.ndarray, verdicts: np.ndarray) -> float:
-        return float(self.mass[deciding] @ (self._truths(states[deciding]) * verdicts).sum(axis=1))
+    def right(self, states: Beliefs, deciding: np.ndarray, credit: np.ndarray) -> float:
+        return float(self.mass[deciding] @ (self._truths(states[deciding]) * credit).sum(axis=1))
 
 
 class Simulated(Method):
@@ -112,11 +112,13 @@ class Simulated(Method):
         leads_to[taken] = child
         self._state, self.mass = leads_to.take(self._pair), np.bincount(child, self._flow[taken], size)
 
-    def right(self, states: Beliefs, deciding: np.ndarray, verdicts: np.ndarray) -> float:
+    def right(self, states: Beliefs, deciding: np.ndarray, credit: np.ndarray) -> float:
+        if self._request.hidden:
+            return float(self.mass[deciding] @ credit[:, 0])
         verdict = np.full(len(states), -1)
         verdict[deciding] = np.arange(len(deciding))
         verdict = verdict.take(self._state)
-        return float(verdicts[verdict[verdict >= 0], self._urn[verdict >= 0]].sum())
+        return float(credit[verdict[verdict >= 0], self._urn[verdict >= 0]].sum())
 
     def stop(self, ended: np.ndarray) -> None:
         super().stop(ended)

@@ -5,14 +5,15 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
+from functools import cached_property
 from typing import NamedTuple
-
-import numpy as np
 
 from .. import limits
 from ..bayes import Belief
-from ..model.draws import Draws
+from ..model.draws import NOTHING, Draws, Tally
+from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
+from ..model.matching import true_of
 from ..model.scenario import Scenario
 from ..model.urns import Urns
 
@@ -20,17 +21,10 @@ ALL = limits.COUNT + 1  # as `every`: one step for all the draws
 
 
 class Target(NamedTuple):
-    """A reason to stop: this hypothesis reaches the level, or with no row, any hypothesis does."""
+    """A reason to stop: its subject reaches the level."""
 
-    row: int | None
+    subject: int | Group | None  # a hypothesis's row, a group, or None for any hypothesis
     level: Fraction
-
-
-class Group(NamedTuple):
-    """The hypotheses that meet a condition."""
-
-    condition: str
-    members: np.ndarray  # a mask
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -44,7 +38,7 @@ class Request:
     ask: tuple[Group, ...]
     mass: Fraction
     hidden: Urns | None = None  # what a simulation draws from; inference never looks at it
-    truth: int | None = None  # the hypothesis that is like the hidden urn
+    truth: int | None = None  # the first hypothesis that is true of the hidden urn
     draws: int = 0  # the most that a simulation makes
     real_draws: int = 0  # how many are real, though there is a hidden urn
 
@@ -65,11 +59,16 @@ class Request:
     def truth_name(self) -> str | None:
         return None if self.truth is None else self.hypotheses.name(self.truth)
 
+    @cached_property
+    def truths(self) -> list[int]:
+        """Every hypothesis that is true of the hidden urn."""
+        return list(true_of(self.hidden, self.hypotheses.urns)) if self.hidden else []
+
     def hiding(self, hidden: Urns | int) -> Request:
         """With this hidden urn, or with that of this hypothesis."""
         if isinstance(hidden, int):
             return replace(self, hidden=self.hypotheses.urns.urn(hidden), truth=hidden)
-        return replace(self, hidden=hidden, truth=next(self.hypotheses.urns.like(hidden), None))
+        return replace(self, hidden=hidden, truth=next(true_of(hidden, self.hypotheses.urns), None))
 
     def without_urn(self) -> Request:
         """For real draws."""
@@ -80,5 +79,5 @@ class Request:
         assert self.hidden
         return self.hidden
 
-    def simulate(self, stop: int, start: int = 0) -> Iterator[Draws]:
-        return self.hidden_urn.simulate(self.seed, stop, start)
+    def simulate(self, stop: int, start: int = 0, given: Tally = NOTHING) -> Iterator[Draws]:
+        return self.hidden_urn.simulate(self.seed, stop, start, given)

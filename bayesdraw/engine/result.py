@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,10 +12,12 @@ import numpy as np
 
 from ..bayes import Belief, Beliefs
 from ..model.draws import Tally, blocks_of
+from ..model.groups import Group
 from ..numbers.probabilities import DOUBT, Probability
-from ..numbers.rationals import Rationals
-from .comparing import credible_set, first_reaching, leaders
+from .comparing import credible_set, leaders
+from .estimates import Estimate, estimate, estimate_chances
 from .exact import exact_belief
+from .fit import Fit, check_fit
 from .grouping import thinned
 from .request import Request, Target
 from .stopping import target_reached, updates
@@ -31,23 +32,19 @@ class Asked(NamedTuple):
     log2_factor: float  # the group against the rest; nan or infinite where one side is empty or ruled out
 
 
-class Estimate(NamedTuple):
-    mean: float | Fraction
-    sd: float
-    median: Fraction
-    interval: tuple[Fraction, Fraction]
-
-
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
     request: Request
     belief: Belief
     history: tuple[Tally, ...] = ()  # all the draws, in ever longer tallies; kept only if a chart needs it
+    digits: float = 0  # that its fractions may have
 
     def in_fractions(self, digits: float) -> Result:
         """The same result, whose probabilities all have their fractions. Raises TooLong past so many digits."""
         request = replace(self.request, prior=exact_belief(self.request.prior, digits))
-        return Result(request, exact_belief(self.belief, digits), self.history)
+        result = Result(request, exact_belief(self.belief, digits), self.history, digits)
+        _ = result.asked  # an integral can be too long where the posterior is not
+        return result
 
     @property
     def draws(self) -> int:
@@ -65,13 +62,14 @@ class Result:
 
     @cached_property
     def leaders(self) -> np.ndarray:
-        return leaders(self.belief)
+        """A lone `unknown` has nothing to lead."""
+        return np.zeros(0, int) if self.belief.hypotheses.lone_unknown else leaders(self.belief)
 
     @cached_property
     def runner_up(self) -> int | None:
         others = self.belief.posterior.possible
-        others[self.leaders[0]] = False
-        return int(leaders(self.belief, others)[0]) if others.any() else None
+        others[self.leaders[:1]] = False
+        return int(leaders(self.belief, others)[0]) if len(self.leaders) and others.any() else None
 
     def log2_factor(self, row: int, other: int) -> float:
         """How many times as likely the draws are under one hypothesis as under another."""
@@ -102,28 +100,45 @@ class Result:
 
     @cached_property
     def parameters(self) -> dict[str, Estimate]:
-        return {name: self._estimate(values) for name, values in self.belief.hypotheses.parameters.items()}
+        """Those that every hypothesis has. One that is an outcome's chance is that chance in them all."""
+        hypotheses, mass, found = self.belief.hypotheses, self.request.mass, {}
+        for name in hypotheses.parameter_names:
+            if name in hypotheses.parameters:
+                found[name] = estimate(self.belief, hypotheses.parameters[name], mass)
+            elif (outcome := hypotheses.outcome_of(name)) is None:
+                continue
+            elif self.chances:
+                found[name] = self.chances[outcome]
+            elif not hypotheses.has_unknown:
+                found[name] = estimate(self.belief, hypotheses.urns.first_chance(outcome), mass)
+        return found
 
-    def _estimate(self, values: Rationals) -> Estimate:
-        posterior, size, mass = self.belief.posterior, len(self.belief.hypotheses), self.request.mass
-        order = values.ascending(size)
-        order = order[posterior.possible[order]]
-        levels = Fraction(1, 2), (1 - mass) / 2, (1 + mass) / 2
-        median, low, high = (values.at(order[first_reaching(self.belief, order, level)]) for level in levels)
-        # Measured from the median, so that a large parameter with a small spread keeps its digits.
-        offsets = np.broadcast_to((values - Rationals.of(median)).floats(), size)
-        sd = math.sqrt(posterior.value @ np.square(offsets - posterior.value @ offsets))
-        if posterior.exact is not None:
-            return Estimate((posterior.exact * values).sum(), sd, median, (low, high))
-        return Estimate(float(posterior.value @ np.broadcast_to(values.floats(), size)), sd, median, (low, high))
+    @cached_property
+    def coarse(self) -> dict[str, Fraction]:
+        """The parameters that the draws pin down more finely than their grid can show, each with its step."""
+        steps = sorted(
+            (step, name) for family in self.belief.hypotheses.families for name, step in family.steps.items()
+        )
+        return {name: step for step, name in steps if name in self.parameters and self.parameters[name].sd < step / 2}
+
+    @cached_property
+    def chances(self) -> list[Estimate] | None:
+        """Of each outcome, if the scenario has an `unknown`."""
+        hypotheses = self.belief.hypotheses
+        if not hypotheses.has_unknown or hypotheses.outcomes.size > _MOST_PREDICTED:
+            return None
+        return list(estimate_chances(self.belief, np.arange(hypotheses.outcomes.size), self.request.mass))
+
+    @cached_property
+    def fit(self) -> Fit | None:
+        return check_fit(self.belief)
 
     @cached_property
     def asked(self) -> list[Asked]:
         found = []
         for group in self.request.ask:
-            beliefs = self.request.prior, self.belief
-            prior, posterior = (belief.posterior.share(group.members) for belief in beliefs)
-            others_before, others_after = (belief.posterior.share(~group.members) for belief in beliefs)
+            prior, others_before = group_probability(self.request.prior, group, self.digits)
+            posterior, others_after = group_probability(self.belief, group, self.digits)
             log2_factor = (posterior.log2 - others_after.log2) - (prior.log2 - others_before.log2)
             found.append(Asked(group.condition, prior, posterior, log2_factor))
         return found
@@ -134,3 +149,12 @@ class Result:
         yield np.zeros(1, int), prior.as_beliefs()
         for steps in updates(prior, thinned(self.history, max(int(cells / len(prior.hypotheses)), 12))):
             yield steps.draws, steps.beliefs
+
+
+def group_probability(belief: Belief, group: Group, digits: float) -> tuple[Probability, Probability]:
+    """The probability of a group, with its fraction if the belief has fractions; and that of its complement."""
+    beliefs, first = belief.as_beliefs(), np.array([0])
+    inside, outside = (side.each(first)[0] for side in group.weigh(beliefs.seen, beliefs.posterior))
+    if belief.posterior.exact is not None:
+        inside = inside._replace(exact=group.exact(belief.seen, belief.posterior.exact, digits))
+    return inside, outside

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from ..bayes import Belief, Steps
-from ..model.draws import Batch
+from ..model.draws import NOTHING, Batch, Tally
 from ..numbers.randomness import Purpose, stream
 from .comparing import first_reaching
 from .grouping import History, grouped
@@ -46,8 +46,14 @@ def finish(parts: Iterable[Steps | Result]) -> tuple[list[Steps], Result]:
 
 def with_hidden_urn(request: Request) -> Request:
     """If none was named, the seed picks a hypothesis by the file's prior, whatever prior the call gives."""
-    if request.hidden:
-        return request
-    belief = Belief.of(request.scenario.require_hypotheses())
-    rows, word = np.flatnonzero(belief.posterior.possible), int(stream(request.seed, Purpose.TRUTH).random_raw())
+    return request if request.hidden else with_picked_urn(request, NOTHING)
+
+
+def with_picked_urn(request: Request, seen: Tally) -> Request:
+    """Picked by the posterior after these draws, from the file's prior if that allows them."""
+    belief = Belief.of(request.scenario.require_hypotheses(), seen)
+    if not belief.posterior.possible.any():
+        belief = Belief.of(request.hypotheses, seen)
+    key = (Purpose.TRUTH, seen.total) if seen.total else (Purpose.TRUTH,)
+    rows, word = np.flatnonzero(belief.posterior.possible), int(stream(request.seed, *key).random_raw())
     return request.hiding(int(rows[first_reaching(belief, rows, Fraction(2 * word + 1, 2**65))]))

@@ -1,16 +1,18 @@
-"""Where draws end: at one that no hypothesis allows, or when a hypothesis reaches its target."""
+"""Where draws end: at one that no hypothesis allows, or at a target."""
 
 from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
 
 import numpy as np
 
 from ..bayes import Belief, Beliefs, Steps, update
 from ..errors import ImpossibleDraw, clip
 from ..model.draws import CELLS, NOTHING, Batch, Tally
+from ..model.groups import Group
 from ..model.urns import Urns
 from ..numbers.probabilities import across
-from .comparing import compare, reach
+from .comparing import compare, group_reaches, reach
 from .request import Target
 
 
@@ -53,14 +55,41 @@ def _impossible(urns: Urns, seen: Tally, tally: Tally) -> ImpossibleDraw:
     return ImpossibleDraw(f"{what} is impossible: {why}", "Check the draws, or add a hypothesis that allows them.")
 
 
+def verdict_groups(targets: Sequence[Target]) -> list[Group]:
+    """A verdict is for a hypothesis or for one of these groups. Their columns follow those of the hypotheses."""
+    return list(
+        {target.subject.condition: target.subject for target in targets if isinstance(target.subject, Group)}.values()
+    )
+
+
 def decide(beliefs: Beliefs, targets: Sequence[Target]) -> tuple[np.ndarray, np.ndarray]:
-    """Which beliefs meet a target, and for each of those, a mask of the most probable hypotheses that do."""
+    """Which beliefs meet a target, and for each of those, a mask of the most probable verdicts that do."""
+    deciding, winners = _decide_hypotheses(beliefs, [t for t in targets if not isinstance(t.subject, Group)])
+    if not (groups := verdict_groups(targets)):
+        return deciding, winners
+    log2 = np.full((len(beliefs), len(beliefs.hypotheses) + len(groups)), -np.inf)
+    log2[deciding, : -len(groups)] = np.where(winners, beliefs.posterior.log2[deciding], -np.inf)
+    for column, group in enumerate(groups, len(beliefs.hypotheses)):
+        reached, posterior = group_reaches(beliefs, group, _lowest_level(targets, group))
+        log2[reached, column] = posterior[reached]
+    best = across(np.maximum, log2)
+    deciding = np.flatnonzero(best > -np.inf)
+    return deciding, log2[deciding] >= best[deciding] - 2 * beliefs.hypotheses.urns.rounding(beliefs.seen.most_draws)
+
+
+def _lowest_level(targets: Sequence[Target], subject: int | Group) -> Fraction:
+    if isinstance(subject, int):
+        return min(target.level for target in targets if target.subject in (None, subject))
+    return min(t.level for t in targets if isinstance(t.subject, Group) and t.subject.condition == subject.condition)
+
+
+def _decide_hypotheses(beliefs: Beliefs, targets: Sequence[Target]) -> tuple[np.ndarray, np.ndarray]:
     posterior, rows = beliefs.posterior.value, np.arange(len(beliefs.hypotheses))
     reached = np.zeros_like(posterior, bool)
     for target in targets:
         candidates = posterior >= 0.999 * float(target.level)  # all that rounding leaves a chance
-        if target.row is not None:
-            candidates &= rows == target.row
+        if target.subject is not None:
+            candidates &= rows == target.subject
         if candidates.any():
             near = np.flatnonzero(across(np.logical_or, candidates))
             winners = _most_probable(beliefs, near, candidates[near])
@@ -75,14 +104,15 @@ def _most_probable(beliefs: Beliefs, which: np.ndarray, among: np.ndarray) -> np
 
 
 def target_reached(belief: Belief, targets: Sequence[Target]) -> Target | None:
-    """The most probable hypothesis that meets a target, with the lowest level that was set for it."""
+    """The most probable hypothesis or group that meets a target, with the lowest level that was set for it."""
     if not (targets and belief.seen.total):
         return None
     deciding, winners = decide(belief.as_beliefs(), targets)
     if not len(deciding):
         return None
-    row = int(winners.argmax())
-    return Target(row, min(target.level for target in targets if target.row in (None, row)))
+    column, size = int(winners.argmax()), len(belief.hypotheses)
+    subject = column if column < size else verdict_groups(targets)[column - size]
+    return Target(subject, _lowest_level(targets, subject))
 
 
 def updates(belief: Belief, batches: Iterable[Batch], targets: Sequence[Target] = ()) -> Iterator[Steps]:

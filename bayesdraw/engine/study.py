@@ -12,9 +12,10 @@ from ..errors import CallError
 from ..numbers.probabilities import across
 from ..numbers.randomness import Purpose, stream
 from .comparing import compare
+from .judging import Judge
 from .methods import Exact, Method, Simulated, next_states
 from .request import Request
-from .stopping import decide
+from .stopping import decide, verdict_groups
 
 _LEVELS = ("0.25", "0.5", "0.75", "0.9", "0.99")
 _MOST_TRIALS, _FEWEST_TRIALS = 10_000, 100  # when the number is left to us
@@ -33,15 +34,16 @@ class Study:
 
     request: Request
     trials: int | None  # None if it was computed
-    decided: np.ndarray  # for each hypothesis
+    has_truth: bool  # whether its verdicts can be called right or wrong
+    decided: np.ndarray  # for each verdict
     drawing: np.ndarray  # at each draw, those that make it
     curves: np.ndarray  # decided, right and wrong by each draw; with no target, had they all ended at that draw
     capped: float  # still running after the last draw allowed
     hopeless: float  # ended by a draw that rules out every hypothesis
 
     @property
-    def has_truth(self) -> bool:
-        return self.request.hidden is None or self.request.truth is not None
+    def verdicts(self) -> list[str]:
+        return self.request.hypotheses.all_names + [group.condition for group in verdict_groups(self.request.until)]
 
     def _at_end(self, curve: int) -> float:
         ended = len(self.drawing) and (self.request.until or len(self.drawing) == self.request.draws)
@@ -100,7 +102,8 @@ class _Totals:
             cause = f"hypotheses times outcomes is past a study's limit of {_MOST_AMOUNTS:,}"
             raise CallError(cause, "Use fewer hypotheses, or merge outcomes with seen_as.")
         self._request, self.cap = request, request.draws
-        self._decided = np.zeros(len(hypotheses))
+        self._judge = Judge(request)
+        self._decided = np.zeros(len(hypotheses) + len(self._judge.groups))
         self._by_draw: list[np.ndarray] = []  # at each draw: making it, deciding, and deciding rightly
         self._capped = self._hopeless = 0.0
 
@@ -109,6 +112,7 @@ class _Totals:
         request, hypotheses, size = self._request, self._request.hypotheses, method.mass.sum()
         counts, states = np.zeros((1, hypotheses.outcomes.size), np.int64), request.prior.as_beliefs()
         cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
+        cells_a_state += sum(group.cost for group in self._judge.groups)
         for draws in range(1, self.cap + 1):
             state, outcome = method.draw(counts, states)
             if not len(state):
@@ -116,12 +120,12 @@ class _Totals:
             counts, states, child = next_states(counts, states, state, outcome)
             method.move(child, len(states))
             drawing = method.mass.sum()
-            self._judge(method, states, draws)
+            self._record(method, states, draws)
             work = len(states) * cells_a_state + 5 * len(child) + drawing / 2
             yield _Progress(draws, len(states), method.mass.sum() / size, work)
         self._capped += method.mass.sum()
 
-    def _judge(self, method: Method, states: Beliefs, draws: int) -> None:
+    def _record(self, method: Method, states: Beliefs, draws: int) -> None:
         request, ended = self._request, ~across(np.logical_or, states.posterior.possible)[:, 0]
         if request.until:
             deciding, winners = decide(states, request.until)
@@ -130,10 +134,8 @@ class _Totals:
             winners = (compare(states) == 0)[deciding]
         verdicts = winners / winners.sum(axis=1, keepdims=True)  # a tie is split evenly
         decided, right = method.mass[deciding] @ verdicts, 0.0
-        if request.truth is not None:
-            right = decided[request.truth]
-        elif len(deciding) and not request.hidden:
-            right = method.right(states, deciding, verdicts)
+        if len(deciding) and self._judge.has_truth:
+            right = method.right(states, deciding, self._judge.credit(states.seen[deciding], verdicts))
         if draws > len(self._by_draw):
             self._by_draw.append(np.zeros(3))
         self._by_draw[draws - 1] += method.mass.sum(), decided.sum(), right
@@ -161,7 +163,9 @@ class _Totals:
             decided, right = decided.cumsum(), right.cumsum()
         curves = share([decided, right, decided - right])
         capped, hopeless = share([self._capped, self._hopeless]).tolist()
-        return Study(self._request, trials, share(self._decided), share(drawing), curves, capped, hopeless)
+        return Study(
+            self._request, trials, self._judge.has_truth, share(self._decided), share(drawing), curves, capped, hopeless
+        )
 
 
 def compute_study(request: Request, show: Callable[[float], None]) -> Study | None:

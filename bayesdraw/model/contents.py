@@ -70,6 +70,7 @@ class Contents:
     balls: tuple[Balls, ...]
     written_total: np.ndarray  # for each urn
     counted: np.ndarray  # for each urn, whether its amounts are counts; if not, they stand for probabilities
+    unknown: np.ndarray  # for each urn, whether they are the weights of a Dirichlet prior instead
     outcomes: Outcomes = NO_OUTCOMES  # what the balls are seen as; see `seen_by`
 
     @classmethod
@@ -80,8 +81,9 @@ class Contents:
             for part, start in zip(parts, starts, strict=False)
             for balls in part.balls
         )
-        totals = np.concatenate([part.written_total for part in parts])
-        return cls(tuple(balls), totals, np.concatenate([part.counted for part in parts]))
+        columns = zip(*((part.written_total, part.counted, part.unknown) for part in parts), strict=True)
+        totals, counted, unknown = map(np.concatenate, columns)
+        return cls(tuple(balls), totals, counted, unknown)
 
     def __len__(self) -> int:
         return len(self.written_total)
@@ -102,7 +104,7 @@ class Contents:
             Balls(label if isinstance(label, str) else Numbered.of(label), integers.column([amount]), slice(0, 1))
             for label, amount in self.items(row)
         )
-        return Contents(tuple(balls), self.written_total[one], self.counted[one], self.outcomes)
+        return Contents(tuple(balls), self.written_total[one], self.counted[one], self.unknown[one], self.outcomes)
 
     def kinds(self, observer: Observer) -> Iterator[tuple[Balls, str | range]]:
         """Each label and range in the file's order. A number that the observer renames is cut out of its range."""

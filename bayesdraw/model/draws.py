@@ -93,6 +93,10 @@ class Draws:
     def at(self, step: int) -> Tally:
         return Tally(self.outcomes[self.codes[step : step + 1]], np.ones(1, np.int64))
 
+    def count(self, outcome: int) -> np.ndarray:
+        """At each step."""
+        return np.asarray((self.outcomes == outcome).take(self.codes))
+
     def earlier_alike(self) -> np.ndarray:
         """For each draw, how many before it had the same outcome."""
         order, counts = self.codes.argsort(kind="stable"), np.bincount(self.codes)
@@ -127,6 +131,13 @@ class Tallies:
     def at(self, row: int) -> Tally:
         return Tally(self.outcomes, self.counts[row])
 
+    def count(self, outcome: int) -> np.ndarray:
+        return np.asarray(self.counts[:, self.outcomes == outcome].sum(axis=1))
+
+    @property
+    def totals(self) -> np.ndarray:
+        return np.asarray(self.counts.sum(axis=1))
+
     @property
     def most_draws(self) -> int:
         return int(self.counts[-1].sum())
@@ -153,6 +164,13 @@ class RunningTally:
     def at(self, row: int) -> Tally:
         steps = int(self._steps[row]) + 1
         return self._before + (self._batch if steps == len(self._batch) else self._batch[:steps]).tally
+
+    def count(self, outcome: int) -> np.ndarray:
+        return np.asarray(self._before.count(np.array([outcome])) + self._batch.count(outcome).cumsum()[self._steps])
+
+    @property
+    def totals(self) -> np.ndarray:
+        return np.asarray(self._before.total + self._batch.drawn()[self._steps])
 
     @property
     def most_draws(self) -> int:

@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import re
+from collections.abc import Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -54,6 +56,8 @@ class Family(NamedTuple):
     naming: Names
     parameters: Parameters
     size: int
+    steps: Mapping[str, Fraction]  # of the parameters whose range has a step that is not whole
+    p_is: str | None = None  # in an `unknown` of two outcomes, the one whose chance is the parameter p
 
     def names(self, members: np.ndarray) -> list[str]:
         return self.naming.fill({name: values[members] for name, values in self.parameters.items()}, len(members))

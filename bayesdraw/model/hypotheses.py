@@ -10,7 +10,6 @@ import numpy as np
 
 from ..errors import InputError, clip
 from ..labels import listing, loose, normal, suggestion, unguard
-from ..numbers.formulas import Formula
 from ..numbers.rationals import Rationals
 from .family import Family
 from .outcomes import Outcomes
@@ -83,16 +82,49 @@ class Hypotheses:
             if all(name in family.parameters for family in self.families)
         }
 
-    def meeting(self, condition: Formula) -> np.ndarray:
-        """Which hypotheses meet a condition. One that lacks a parameter of it does not."""
+    def entries(self) -> Iterator[tuple[Family, slice]]:
+        return zip(self.families, map(slice, self._starts, self._starts[1:]), strict=True)
 
-        def verdicts() -> Iterator[np.ndarray]:
-            for family in self.families:
-                has_all = condition.parameters <= set(family.parameters)
-                yield condition.holds(family.parameters, family.size) if has_all else np.zeros(family.size, bool)
+    @cached_property
+    def parameter_names(self) -> list[str]:
+        """Those that any hypothesis has."""
+        names = (name for family in self.families for name in [*family.parameters, *(["p"] if family.p_is else [])])
+        return list(dict.fromkeys(names))
 
-        known = list({name: None for family in self.families for name in family.parameters})
-        for name in sorted(condition.parameters.difference(known)):
-            hint = f"The parameters are {listing(known)}." if known else "There are none here: name a hypothesis."
-            raise InputError(f"no hypothesis has a parameter {clip(name)}", hint)
-        return np.concatenate(list(verdicts()))
+    @cached_property
+    def _outcomes_of(self) -> dict[str, int | None]:
+        return {}
+
+    def outcome_of(self, parameter: str) -> int | None:
+        """The outcome whose chance this parameter is, if that is so in every hypothesis that has it."""
+        if parameter not in self._outcomes_of:
+            fitting = (outcome for outcome in self._candidates(parameter) if self._is_chance(parameter, outcome))
+            self._outcomes_of[parameter] = next(fitting, None)
+        return self._outcomes_of[parameter]
+
+    def _candidates(self, parameter: str) -> list[int]:
+        for family, rows in self.entries():
+            if family.p_is and parameter == "p":
+                return [self.outcomes.index(family.p_is) or 0]
+            if parameter in family.parameters:
+                return sorted({0, *self.urns.contents.urn((rows.start + rows.stop) // 2).edges()[:16]})
+        return []
+
+    def _is_chance(self, parameter: str, outcome: int) -> bool:
+        chance = self.urns.first_chance(outcome)
+        for family, rows in self.entries():
+            if family.p_is and parameter == "p" and self.outcomes.index(family.p_is) != outcome:
+                return False
+            values = family.parameters.get(parameter)
+            if values is not None and (self.urns.contents.unknown[rows.start] or (values - chance[rows]).top.any()):
+                return False
+        return True
+
+    @cached_property
+    def has_unknown(self) -> bool:
+        return bool(self.urns.contents.unknown.any())
+
+    @property
+    def lone_unknown(self) -> bool:
+        """Then there is nothing to choose between, and the questions are about its chances."""
+        return len(self) == 1 and self.has_unknown

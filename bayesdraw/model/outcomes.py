@@ -45,7 +45,7 @@ class Outcomes:
     def __init__(self, items: Iterable[str | range], observer: Observer) -> None:
         self.observer = observer
         self.size = 0
-        self._stretches: list[str | range] = []
+        self.stretches: list[str | range] = []
         self._starts: list[int] = []
         self._words: dict[str, int] = {}
         self._numbers: list[tuple[int, int, int]] = []  # first, stop, and the first's index; sorted
@@ -63,9 +63,9 @@ class Outcomes:
             self._add_numbers(gap)
 
     def _add_numbers(self, numbers: range) -> None:
-        place, last = bisect_left(self._numbers, (numbers.start,)), self._stretches[-1] if self._stretches else ""
+        place, last = bisect_left(self._numbers, (numbers.start,)), self.stretches[-1] if self.stretches else ""
         if isinstance(last, range) and last.stop == numbers.start:
-            self._stretches[-1] = range(last.start, numbers.stop)
+            self.stretches[-1] = range(last.start, numbers.stop)
             self._numbers[place - 1] = last.start, numbers.stop, self._starts[-1]
             self.size += len(numbers)
         else:
@@ -73,7 +73,7 @@ class Outcomes:
             self._add(numbers, len(numbers))
 
     def _add(self, stretch: str | range, length: int) -> None:
-        self._stretches.append(stretch)
+        self.stretches.append(stretch)
         self._starts.append(self.size)
         self.size += length
 
@@ -100,7 +100,7 @@ class Outcomes:
 
     def label(self, outcome: int) -> str:
         position = bisect_right(self._starts, outcome) - 1
-        stretch = self._stretches[position]
+        stretch = self.stretches[position]
         return stretch if isinstance(stretch, str) else str(stretch[outcome - self._starts[position]])
 
     def labels(self, most: int) -> list[str]:
@@ -118,13 +118,13 @@ class Outcomes:
 
     @cached_property
     def _columns(self) -> tuple[np.ndarray, np.ndarray]:
-        firsts = [NO_NUMBER if isinstance(stretch, str) else stretch.start for stretch in self._stretches]
+        firsts = [NO_NUMBER if isinstance(stretch, str) else stretch.start for stretch in self.stretches]
         return np.array(self._starts), np.array(firsts)
 
     def __str__(self) -> str:
         if self.size <= 8:
             return listing(self.labels(8))
-        return listing([s if isinstance(s, str) else range_text(s) for s in self._stretches])
+        return listing([s if isinstance(s, str) else range_text(s) for s in self.stretches])
 
     @cached_property
     def spellings(self) -> dict[str, int]:

@@ -5,10 +5,12 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-from ..errors import InputError, Place
+import numpy as np
+
+from ..errors import CallError, InputError, Place
 from .draws import Batch
 from .hypotheses import Hypotheses
-from .urns import WITH_REPLACEMENT, WITHOUT_REPLACEMENT, Urns
+from .urns import Urns
 
 
 @dataclass(frozen=True, eq=False)
@@ -24,24 +26,30 @@ class Scenario:
     draws: int | None
     seed: int | None
     notes: tuple[str, ...]
+    add: int  # the rule for contents that a call gives as the hidden urn
+    new_entry: str  # how this file would list one more hypothesis, with %s in place of its urn
     # Why the hypotheses' urns, or the hidden one, cannot be drawn from without replacement.
     hypotheses_obstacle: InputError | None
     urn_obstacle: InputError | None
+    add_obstacle: CallError | None  # if the file has `add`: why replacement cannot be chosen at all
 
     def __repr__(self) -> str:
         return f"<Scenario {self.title!r}: {len(self.hypotheses or ()):,} hypotheses>"
 
     def with_replacement(self, replacement: bool | None, uses_urn: bool) -> Scenario:
         """As a call overrides it. None leaves it as it is."""
-        if replacement is None:
+        if replacement is not None and self.add_obstacle:
+            raise self.add_obstacle
+        if replacement is None or replacement == (self.add == 0):
             return self
         obstacle = self.hypotheses_obstacle or (self.urn_obstacle if uses_urn else None)
         if obstacle and not replacement:
             raise obstacle
-        add, hypotheses = WITH_REPLACEMENT if replacement else WITHOUT_REPLACEMENT, self.hypotheses
+        add, hypotheses = np.array([0 if replacement else -1]), self.hypotheses
         if hypotheses:
             hypotheses = replace(hypotheses, urns=Urns(hypotheses.urns.contents, add))
-        return replace(self, hypotheses=hypotheses, urn=Urns(self.urn.contents, add) if self.urn else None)
+        urn = Urns(self.urn.contents, add) if self.urn else None
+        return replace(self, hypotheses=hypotheses, urn=urn, add=int(add[0]))
 
     def require_hypotheses(self) -> Hypotheses:
         if self.hypotheses is None or self.traits:

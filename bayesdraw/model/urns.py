@@ -6,6 +6,9 @@ The chance of the next outcome is its share of what the urn now holds:
 
 `add` is 0 if each ball is put back, and -1 if it is kept out. Above 0, more balls of its kind go in with it: that is
 Pólya's urn. An amount is a count of balls, or a probability that was scaled up to a whole number.
+
+An urn of unknown contents, under a Beta or Dirichlet prior, gives every sequence the same chance as Pólya's urn that
+holds the prior's weights and has an `add` of 1. Where the weights were scaled up, so is `add`.
 """
 
 from __future__ import annotations
@@ -22,14 +25,14 @@ import numpy as np
 
 from .. import limits
 from ..numbers import counting, integers
+from ..numbers.betas import Betas
 from ..numbers.logs import Logs
 from ..numbers.probabilities import Probabilities, take_rows
 from ..numbers.rationals import Rationals, product_of_powers
 from . import sampler
-from .contents import Contents
-from .draws import Batch, Draws, Tallies, Tally, blocks_of
-
-WITH_REPLACEMENT, WITHOUT_REPLACEMENT = np.array([0]), np.array([-1])
+from .contents import Balls, Contents, Numbered
+from .draws import NOTHING, Batch, Draws, Tallies, Tally, blocks_of
+from .outcomes import Observer
 
 
 class _Part(NamedTuple):
@@ -47,6 +50,20 @@ class Urns:
 
     contents: Contents  # before any draw
     add: np.ndarray  # for each urn, or one value for all
+
+    @classmethod
+    def of_unknown_contents(cls, outcomes: int, weights: Sequence[int]) -> Urns:
+        """One for each of these weights, which it gives to every outcome."""
+        each, all_true = integers.column(weights), np.ones(len(weights), bool)
+        balls = Balls(Numbered.of(range(outcomes)), each, slice(0, len(weights)))
+        contents = Contents((balls,), integers.times(each, integers.column([outcomes])), ~all_true, all_true)
+        return cls(contents.seen_by(Observer({})), np.array([1]))
+
+    @classmethod
+    def joined(cls, parts: Sequence[Urns], observer: Observer) -> Urns:
+        add = np.concatenate([np.broadcast_to(part.add, len(part)) for part in parts])
+        contents = Contents.joined([part.contents for part in parts]).seen_by(observer)
+        return cls(contents, add[:1].copy() if (add == add[0]).all() else add)
 
     def __len__(self) -> int:
         return len(self.contents)
@@ -79,14 +96,34 @@ class Urns:
         amounts, total = self.amounts(outcomes, drawn), self.total(all_drawn)
         return Rationals(amounts, total) if self.fixed else Rationals(amounts * (total > 0), np.maximum(total, 1))
 
+    def first_chance(self, outcome: int) -> Rationals:
+        """Before any draw."""
+        return Rationals(self.contents.amounts(np.array([outcome]))[0], self.contents.total)
+
+    def mean_chances(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: int) -> Rationals:
+        """What each urn takes each outcome's chance to be. Only an unknown one learns that from the draws."""
+        now, contents = self.chances(outcomes, drawn, all_drawn), self.contents
+        top = np.where(contents.unknown, now.top, contents.amounts(outcomes))
+        return Rationals(top, np.where(contents.unknown, now.bottom, contents.total))
+
+    def betas(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int, rows: np.ndarray) -> Betas:
+        """Under these unknown urns, the distribution of each outcome's chance. A chance of 0 or 1 has none."""
+        amounts, total = self.amounts(outcomes, drawn)[:, rows], self.total(all_drawn)[..., rows]
+        return Betas(np.maximum(amounts, 1), np.maximum(total - amounts, 1), integers.pick(self.add, rows))
+
+    @cached_property
+    def removes(self) -> bool:
+        """Whether any of them keeps its balls out."""
+        return bool((self.add < 0).any())
+
     @cached_property
     def most_draws(self) -> int:
         """How many draws the urn that lasts longest can give."""
         return int(self.contents.total.max()) if (self.add < 0).all() else limits.COUNT
 
-    def simulate(self, seed: int, stop: int, start: int = 0) -> Iterator[Draws]:
+    def simulate(self, seed: int, stop: int, start: int = 0, given: Tally = NOTHING) -> Iterator[Draws]:
         """This seed's draws from a single urn, from number `start` up to `stop` or until the urn is empty."""
-        return sampler.simulate(self.contents, int(self.add[0]), seed, stop, start)
+        return sampler.simulate(self.contents, int(self.add[0]), seed, stop, start, given)
 
     def likelihood(self, seen: Tally, batch: Batch) -> Logs:
         """A row for each step, given what was seen and the steps before it. A tally is taken in one order."""
@@ -230,16 +267,6 @@ class Urns:
         ways = counting.ways(self.contents.table, asked, self.add) * (last_total > 0).astype(object)
         totals = (np.maximum(self.total(drawn), 1) for drawn in range(len(asked)))
         return Rationals(ways, math.prod(totals, start=np.ones(len(self), object)))
-
-    def like(self, other: Urns) -> Iterator[int]:
-        """The urns that give every sequence the same chance as this single one. Those of its size come first."""
-        mine, theirs = self.contents, other.contents
-        same_rule = integers.times(self.add, theirs.total) == integers.times(other.add, mine.total)
-        rows = np.flatnonzero(same_rule & mine.in_proportion(theirs, theirs.edges()[:16]))  # a quick first sieve
-        for row in rows[np.argsort(mine.total[rows] != theirs.total, kind="stable")].tolist():
-            urn = mine.urn(row)
-            if urn.in_proportion(theirs, urn.edges() + theirs.edges())[0]:
-                yield row
 
     def rounding(self, draws: int) -> float:
         """A generous bound on the relative error of a posterior, or of a sum of them.

@@ -26,7 +26,7 @@ def multinomial(counts: np.ndarray) -> int:
 def multinomial_in_logs(counts: np.ndarray) -> Logs:
     """`multinomial` for each row of counts, as a column."""
     draws = counts.sum(axis=1, keepdims=True)
-    remainder = _stirling(draws) - _stirling(counts).sum(axis=1, keepdims=True)
+    remainder = stirling(draws) - stirling(counts).sum(axis=1, keepdims=True)
     frequencies = Logs.of(Rationals(np.maximum(counts, 1), np.maximum(draws, 1)))
     return (frequencies**-counts).product(axis=1)[:, None] * Logs.from_log2(remainder / math.log(2))
 
@@ -57,11 +57,11 @@ def log2_shortfall(first: np.ndarray, end: np.ndarray, step: np.ndarray) -> np.n
     unit = np.where(larger > smaller, abs(step), np.maximum(larger, 1))
     low, count = integers.ratio(smaller, unit), integers.ratio(larger - smaller, unit)
     growth = np.log1p(count / np.where(low > 0, low, 1))
-    natural_log = (low - (step > 0)) * growth - count + (_stirling(low + count) - _stirling(low))
+    natural_log = (low - (step > 0)) * growth - count + (stirling(low + count) - stirling(low))
     return np.asarray(natural_log / math.log(2))
 
 
-def _stirling(x: np.ndarray) -> np.ndarray:
+def stirling(x: np.ndarray) -> np.ndarray:
     """ln(x!) - x ln(x) + x: by Stirling's series from 32 up, and directly below that."""
     large = np.maximum(x, 32, dtype=float)
     square = 1 / (large * large)

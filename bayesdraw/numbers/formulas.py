@@ -4,14 +4,17 @@ import ast
 import operator
 import re
 import warnings
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
 
 import numpy as np
 
-from ..errors import InputError, clip
+from ..errors import InputError, TooLong, clip
 from ..labels import suggestion
-from . import operations
+from . import magnitudes, operations
+from .magnitudes import Magnitudes
 from .numerals import DECIMAL, NUMBER, read_number
 from .rationals import Rationals
 
@@ -19,7 +22,8 @@ Parameters = Mapping[str, Rationals]
 
 NAME = r"[^\W\d]\w*"
 WORDS = ("and", "or", "not")
-_TOKEN = re.compile(rf"({DECIMAL}(?:\s*%)?)|\$?({NAME})|(\*\*|[<>=!]=|[-+*/^<>=(),])|(\S)")
+_CHANCE = r"""P\s*\((?:"[^"]*"|[^()"])*\)"""
+_TOKEN = re.compile(rf"({DECIMAL}(?:\s*%)?)|\$?({_CHANCE}|{NAME})|(\*\*|[<>=!]=|[-+*/^<>=(),])|(\S)")
 _MOST_TOKENS = 400
 _OPERATORS: dict[type, Callable[[Rationals, Rationals], Rationals]] = {
     ast.Add: operator.add,
@@ -47,11 +51,33 @@ FUNCTIONS: dict[str, tuple[Callable[..., Rationals], int | None]] = {
 }
 
 
+_IN_LOGS: dict[type | str, Callable[..., Magnitudes]] = {
+    ast.Add: magnitudes.add,
+    ast.Sub: magnitudes.subtract,
+    ast.Mult: magnitudes.multiply,
+    ast.Div: magnitudes.divide,
+    ast.USub: magnitudes.negative,
+    ast.UAdd: lambda value: value,
+    "abs": magnitudes.absolute,
+    "min": magnitudes.minimum,
+    "max": magnitudes.maximum,
+    "comb": magnitudes.comb,
+    "exp": magnitudes.exp,
+    "sqrt": magnitudes.sqrt,
+}
+
+
+def chance_label(name: str) -> str | None:
+    """heads, for the name P(heads)."""
+    return name[name.index("(") + 1 : -1].strip().strip('"') if name.endswith(")") else None
+
+
 class Formula:
     """Python's parser finds the structure. Every number and name is first swapped for a stand-in such as _3."""
 
-    def __init__(self, text: str) -> None:
-        self.text = text
+    def __init__(self, text: str, lenient: bool = False) -> None:
+        """If it is `lenient`, a comparison with a parameter that has no value is false, and not an error."""
+        self.text, self._lenient = text, lenient
         self._numbers: dict[str, Rationals] = {}
         self._names: dict[str, str] = {}
         if NUMBER.fullmatch(text):
@@ -72,13 +98,66 @@ class Formula:
     @cached_property
     def parameters(self) -> set[str]:
         """The names that it needs values for."""
-        return set(self._names.values()) - set(FUNCTIONS)
+        return self._names_in(self._tree)
+
+    def _names_in(self, tree: ast.expr) -> set[str]:
+        stand_ins = (node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
+        return {self._names[stand_in] for stand_in in stand_ins if stand_in in self._names} - set(FUNCTIONS)
 
     def value(self, parameters: Parameters) -> Rationals:
         return self._value(self._tree, parameters)
 
     def holds(self, parameters: Parameters, size: int) -> np.ndarray:
         return self._holds(self._tree, parameters, size)
+
+    def bounds(self, chance: set[str], parameters: Parameters) -> Iterator[Rationals]:
+        """The numbers that a condition compares an unknown chance with. That chance may go by several names."""
+        for node in ast.walk(self._tree):
+            if not isinstance(node, ast.Compare) or not self._names_in(node) <= chance | set(parameters):
+                continue
+            for pair in pairwise([node.left, *node.comparators]):
+                using = [side for side in pair if self._names_in(side) & chance]
+                if len(using) == 2 or any(not isinstance(side, ast.Name) for side in using):
+                    name = min(self._names_in(node) & chance)
+                    hint = f"Write it as {name} > 0.4 and {name} < 0.6, or use a grid of values in place of `unknown`."
+                    raise self._fault(f"{name} is an unknown chance, so it can only be compared with a number", hint)
+                yield from (self._value(side, parameters) for side in pair if using and side not in using)
+
+    def magnitude(self, parameters: Parameters) -> Magnitudes:
+        """The value in logs, for a formula whose exact value is too long."""
+        return self._magnitude(self._tree, parameters)
+
+    def _magnitude(self, node: ast.expr, parameters: Parameters) -> Magnitudes:
+        def each(*nodes: ast.expr) -> list[Magnitudes]:
+            return [self._magnitude(part, parameters) for part in nodes]
+
+        match node:
+            case ast.BinOp(left=left, op=ast.Pow(), right=right):
+                return magnitudes.power(self._magnitude(left, parameters), self._value(right, parameters))
+            case ast.BinOp(left=left, op=ast.Mult() | ast.Div(), right=right):
+                return _IN_LOGS[type(node.op)](*each(left, right))
+            case ast.Call(func=ast.Name(id=name), args=arguments) if self._names.get(name) in ("exp", "comb"):
+                self._function(name, len(arguments))
+                return _IN_LOGS[self._names[name]](*(self._value(argument, parameters) for argument in arguments))
+        with suppress(TooLong):  # a difference is better taken exactly, where that can be done
+            return Magnitudes.of(self._value(node, parameters))
+        match node:
+            case ast.BinOp(left=left, op=sign, right=right):
+                return _IN_LOGS[type(sign)](*each(left, right))
+            case ast.UnaryOp(op=prefix, operand=operand):
+                return _IN_LOGS[type(prefix)](*each(operand))
+            case ast.Call(func=ast.Name(id=name), args=arguments):
+                return _IN_LOGS[self._names[name]](*each(*arguments))
+        raise self._unreadable()
+
+    def _function(self, stand_in: str, arguments: int) -> Callable[..., Rationals]:
+        word = self._names[stand_in]
+        if word not in FUNCTIONS:
+            raise self._fault(f"{clip(word)} is not a function", f"The functions are {', '.join(FUNCTIONS)}.")
+        function, needed = FUNCTIONS[word]
+        if arguments != (needed or max(arguments, 2)):
+            raise self._fault(f"{word} takes {needed or '2 or more'} {'value' if needed == 1 else 'values'}")
+        return function
 
     def _stand_in(self, stand_in: str, number: str, name: str, sign: str, other: str) -> str:
         if other:
@@ -108,13 +187,7 @@ class Formula:
             case ast.BinOp(left=left, op=sign, right=right) if type(sign) in _OPERATORS:
                 return self._apply(_OPERATORS[type(sign)], [left, right], parameters)
             case ast.Call(func=ast.Name(id=name), args=arguments, keywords=[]) if name in self._names:
-                word = self._names[name]
-                if word not in FUNCTIONS:
-                    raise self._fault(f"{clip(word)} is not a function", f"The functions are {', '.join(FUNCTIONS)}.")
-                function, needed = FUNCTIONS[word]
-                if len(arguments) != (needed or max(len(arguments), 2)):
-                    raise self._fault(f"{word} takes {needed or '2 or more'} {'value' if needed == 1 else 'values'}")
-                return self._apply(function, arguments, parameters)
+                return self._apply(self._function(name, len(arguments)), arguments, parameters)
             case ast.Compare() | ast.BoolOp() | ast.UnaryOp(op=ast.Not()):
                 raise self._fault("a condition stands where a number should")
         raise self._unreadable()
@@ -140,8 +213,10 @@ class Formula:
                         holds[rows] = self._holds_in(rows, other, parameters)
                 return holds
             case ast.Compare(left=left, ops=signs, comparators=others):
-                values = [self._value(side, parameters) for side in (left, *others)]
                 holds = np.ones(size, bool)
+                if self._lenient and not self._names_in(node) <= set(parameters):
+                    return ~holds
+                values = [self._value(side, parameters) for side in (left, *others)]
                 for sign, before, after in zip(signs, values, values[1:], strict=False):
                     holds &= _COMPARISONS[type(sign)](*before.aligned(after)[:2])
                 return holds

@@ -9,7 +9,7 @@ from functools import cache, reduce
 import numpy as np
 
 from .. import limits
-from ..errors import InputError
+from ..errors import InputError, TooLong
 from . import integers
 from .rationals import Rationals
 
@@ -24,13 +24,19 @@ class RowError(InputError):
         self.row = row
 
 
+class _LongRow(RowError, TooLong):
+    pass
+
+
 def refuse(faulty: np.ndarray, cause: str, hint: str = "") -> None:
     if faulty.any():
         raise RowError(cause, int(faulty.argmax()), hint)
 
 
 def _check_size(digits: np.ndarray, rows: int) -> None:
-    refuse(digits > limits.FORMULA_DIGITS, f"the result passes the limit of {limits.FORMULA_DIGITS:,} digits")
+    if digits.max() > limits.FORMULA_DIGITS:
+        row = int((digits > limits.FORMULA_DIGITS).argmax())
+        raise _LongRow(f"the result passes the limit of {limits.FORMULA_DIGITS:,} digits", row)
     integers.check_room(digits.mean() * rows)
 
 
@@ -67,9 +73,13 @@ def divide(left: Rationals, right: Rationals) -> Rationals:
     return left / right
 
 
+def check_power(sign: np.ndarray, exponent: Rationals) -> None:
+    refuse((sign == 0) & (exponent.top < 0), "it divides by zero")
+    refuse((sign < 0) & ~exponent.is_whole(), "it takes a root of a negative number")
+
+
 def power(base: Rationals, exponent: Rationals) -> Rationals:
-    refuse((base.top == 0) & (exponent.top < 0), "it divides by zero")
-    refuse((base.top < 0) & ~exponent.is_whole(), "it takes a root of a negative number")
+    check_power(base.top, exponent)
     base = base.reduced()
     digits = _digits(base) * _size(exponent)
     _check_size(digits, len(digits))
@@ -115,9 +125,13 @@ def exp(value: Rationals) -> Rationals:
     return _each(lambda top, bottom: Fraction(_KEPT.exp(_decimal(top, bottom))), value)
 
 
-def comb(total: Rationals, chosen: Rationals) -> Rationals:
+def check_comb(total: Rationals, chosen: Rationals) -> None:
     whole_numbers = total.is_whole() & chosen.is_whole() & (total.top >= 0)
     refuse(~whole_numbers, "comb needs whole numbers, the first 0 or more")
+
+
+def comb(total: Rationals, chosen: Rationals) -> Rationals:
+    check_comb(total, chosen)
     fewer = maximum(minimum(chosen, total - chosen), Rationals.of(0))
     # comb(n, k) is at least (n / k) ** k, and at most a few times as long.
     ratio = Rationals((total / maximum(fewer, Rationals.of(1))).floor())

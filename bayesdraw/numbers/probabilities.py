@@ -6,7 +6,7 @@ The log keeps what the float loses at either end. It is -inf only for the imposs
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
 from typing import Any, NamedTuple
@@ -96,10 +96,21 @@ class Probabilities:
     def row_sums(self) -> np.ndarray:
         return np.asarray(np.minimum(across(np.add, self.value)[:, 0], 1))
 
-    def shares(self, members: np.ndarray) -> Probabilities:
-        """`share` for each row."""
-        value = np.minimum(np.ascontiguousarray(self.value[:, members]).sum(axis=1), 1)
-        return Probabilities(value, log2_of_sum(self.log2[:, members]))
+    @classmethod
+    def of_sides(
+        cls, inside: Sequence[Probabilities], outside: Sequence[Probabilities]
+    ) -> tuple[Probabilities, Probabilities]:
+        """Each row's sum for an event and for its complement, each given as tables of its parts."""
+        values = [
+            np.minimum(sum(np.ascontiguousarray(p.value).sum(axis=1) for p in side), 1) for side in (inside, outside)
+        ]
+        logs = [log2_of_sum(np.hstack([part.log2 for part in side])) for side in (inside, outside)]
+
+        def side(own: int) -> Probabilities:
+            certain = (logs[1 - own] == -np.inf) & (logs[own] > -np.inf)
+            return cls(np.where(certain, 1.0, values[own]), np.where(certain, 0, np.minimum(logs[own], -DOUBT)))
+
+        return side(0), side(1)
 
     def each(self, rows: np.ndarray) -> list[Probability]:
         exact = [None] * len(rows) if self.exact is None else map(self.exact.at, rows.tolist())

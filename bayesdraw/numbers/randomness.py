@@ -27,10 +27,10 @@ def stream(seed: int, *key: int) -> np.random.PCG64:
 
 def positions(words: np.ndarray, sizes: np.ndarray) -> np.ndarray:
     """floor(word * size / 2**64), exactly: long multiplication, in as few digits as 64 bits have room for."""
-    room = 64 - integers.bits(sizes[:1])  # the first size is the largest
+    room = 64 - integers.bits(sizes)
     if room < 8:
         return integers.narrow(words.astype(object) * sizes.astype(object) >> 64)
-    sizes, carry = sizes.view(np.uint64), np.zeros(len(words), np.uint64)
+    sizes, carry = sizes.astype(np.uint64), np.zeros(len(words), np.uint64)
     for low in range(0, 64, room):
         width = min(room, 64 - low)
         digit = words >> np.uint64(low) if low + width == 64 else (words >> np.uint64(low)) & np.uint64(2**width - 1)

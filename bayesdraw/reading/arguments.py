@@ -1,34 +1,34 @@
 """The arguments of a call that refer to the scenario. Each comes as text, as typed after its flag, or as a value."""
 
+import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
 from typing import Any
 
-import numpy as np
-
 from ..errors import ImpossibleDraw, InputError, Place, clip, located
 from ..labels import listing, loose
 from ..model.draws import Batch
+from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
 from ..model.prior import Prior, check_some, check_weights
 from ..model.urns import Urns
-from ..numbers.formulas import Formula
 from ..numbers.numerals import NUMBER
 from ..numbers.operations import RowError
 from ..numbers.rationals import Rationals
 from .observations import Observations
 from .scenario.balls import Scope, read_contents
-from .scenario.entries import missed_total
 from .scenario.nodes import node_of
 from .scenario.observer import seen_among
+from .scenario.rules import given_urn
+from .scenario.weights import missed_total, prior_formula
 from .text import split
 from .values import as_list, by_label, is_series, label_text, series_as_draws, to_count, to_fraction
 
 Note = Callable[[str], None]
 
 
-def read_truth(truth: Any, hypotheses: Hypotheses, note: Note) -> Urns | int:
+def read_truth(truth: Any, hypotheses: Hypotheses, add: int, note: Note) -> Urns | int:
     """A hypothesis's row, or an urn with contents such as bad=2,good=98."""
     amounts = by_label(truth)
     items = _written_amounts(str(truth), hypotheses) if amounts is None else list(amounts.items())
@@ -42,11 +42,9 @@ def read_truth(truth: Any, hypotheses: Hypotheses, note: Note) -> Urns | int:
         balls[ball] = amount
     notes: list[str] = []
     contents = read_contents(node_of(balls, "--truth"), Scope.of_one("the hidden urn"), notes)
-    if not (hypotheses.urns.fixed or contents.counted[0]):
-        raise InputError("drawing without replacement needs counts", "Give whole numbers of balls.")
     for message in notes:
         note(message)
-    return Urns(seen_among(contents, hypotheses.urns.contents), hypotheses.urns.add)
+    return given_urn(seen_among(contents, hypotheses.urns.contents), add)
 
 
 def _written_amounts(written: str, hypotheses: Hypotheses) -> list[tuple[str, str]] | None:
@@ -54,7 +52,10 @@ def _written_amounts(written: str, hypotheses: Hypotheses) -> list[tuple[str, st
     items = [item.rpartition("=")[::2] for item in split(written)]
     if hypotheses.match(written) is not None or not items or not all(label for label, _ in items):
         return None
-    is_parameter = any(items[0][0].strip() in family.parameters for family in hypotheses.families)
+    is_parameter = items[0][0].strip() in hypotheses.parameter_names
+    if len(items) == 1 and items[0][0].strip() == "p" and any(family.p_is for family in hypotheses.families):
+        example = ",".join(map("{}={}".format, hypotheses.outcomes.labels(2), (0.6, 0.4)))
+        raise InputError("the p of an `unknown` names no hypothesis", f"Give each outcome's chance, as in {example}")
     return None if len(items) == 1 and is_parameter else items
 
 
@@ -79,10 +80,10 @@ def read_probability(value: object) -> Fraction:
     return number
 
 
-def read_targets(until: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | None, Fraction]]:
-    """Each is P or NAME=P, or they all come as a mapping from names to levels."""
+def read_targets(until: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | Group | None, Fraction]]:
+    """Each is P, NAME=P or CONDITION=P. They may also come as a mapping to the levels."""
     if (levels := by_label(until)) is not None:
-        yield from ((hypotheses.find(name), read_probability(level)) for name, level in levels.items())
+        yield from ((_subject(name, hypotheses), read_probability(level)) for name, level in levels.items())
         return
     for target in as_list(until):
         if not isinstance(target, str) or NUMBER.fullmatch(target):
@@ -91,17 +92,25 @@ def read_targets(until: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | Non
         name, _, level = target.rpartition("=")
         if hypotheses.match(name) is None and hypotheses.match(target) is not None:
             raise InputError(f"'{clip(target)}' is a hypothesis, with no threshold", f"Write '{target}=0.95'.")
-        yield hypotheses.find(name) if name else None, read_probability(level)
+        if hypotheses.match(name) is None and (name.endswith(tuple("<>!=")) or re.search("[<>]", level)):
+            raise InputError(f"'{clip(target)}' is a condition, with no threshold", f"Write '{target}=0.95'.")
+        yield _subject(name, hypotheses) if name else None, read_probability(level)
 
 
-def read_members(condition: str, hypotheses: Hypotheses) -> np.ndarray:
-    """The hypotheses that meet a condition, or the one of this name."""
+def _subject(written: str, hypotheses: Hypotheses) -> int | Group:
+    if hypotheses.match(written) is None and re.search("[<>=]", written):
+        return Group.meeting(written.strip(), hypotheses)
+    return hypotheses.find(written)
+
+
+def read_group(condition: str, hypotheses: Hypotheses) -> Group:
+    """What meets a condition, or the hypothesis of this name."""
     try:
-        return hypotheses.meeting(Formula(condition))
+        return Group.meeting(condition, hypotheses)
     except InputError:
         if (row := hypotheses.match(condition)) is None:
             raise
-        return np.asarray(np.arange(len(hypotheses)) == row)
+        return Group.of_one(condition, hypotheses, row)
 
 
 def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior:
@@ -112,8 +121,13 @@ def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior
         cause = f"there are {len(hypotheses):,} hypotheses, and this gives weights for {len(items):,}"
         raise InputError(cause, "Give one for each, in the file's order.")
     try:
-        weights = Formula(prior).value(hypotheses.parameters) if is_formula else Rationals.of(*map(to_fraction, items))
-        check_some(check_weights(weights))
+        if is_formula:
+            found = Prior.from_formula(
+                prior_formula(prior, hypotheses.families), hypotheses.parameters, len(hypotheses)
+            )
+        else:
+            found = Prior(len(hypotheses), Rationals.of(*map(to_fraction, items)))
+        check_some(check_weights(found.weights))
     except RowError as error:
         raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
     except InputError as error:
@@ -123,7 +137,7 @@ def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior
         raise
     if not is_formula and (missed := missed_total(list(map(label_text, items)), "prior")):
         note(f"--prior: {missed}")
-    return Prior(len(hypotheses), weights)
+    return found
 
 
 def _in_order(prior: Any, hypotheses: Hypotheses) -> list[Any]:

@@ -10,13 +10,13 @@ from .. import limits
 from ..bayes import Belief, Beliefs, Steps
 from ..engine.exact import exact_belief
 from ..engine.request import Request
-from ..engine.result import Result
+from ..engine.result import Result, group_probability
 from ..engine.study import Study
 from ..labels import guard, quoted
 from ..model.draws import Batch, Draws, blocks_of
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
-from ..report.style import Style
+from ..numbers.numerals import fraction_text
 from . import cells
 from .files import write_chunks
 
@@ -145,7 +145,7 @@ class WideWriter:
     def _rows(self, beliefs: Beliefs) -> Iterable[bytes]:
         if self._exact:
             return (self._exact_row(exact_belief(beliefs.at(row), limits.EXACT_DIGITS)) for row in range(len(beliefs)))
-        columns = [beliefs.posterior, *(beliefs.posterior.shares(group.members) for group in self._request.ask)]
+        columns = [beliefs.posterior, *(group.weigh(beliefs.seen, beliefs.posterior)[0] for group in self._request.ask)]
         values = np.column_stack([column.value for column in columns])
         if self._request.final:
             return [b",".join(cells.with_exponents(values, np.column_stack([column.log2 for column in columns])))]
@@ -153,8 +153,8 @@ class WideWriter:
 
     def _exact_row(self, belief: Belief) -> bytes:
         columns = belief.posterior.each(np.arange(len(belief.hypotheses)))
-        columns += [belief.posterior.share(group.members) for group in self._request.ask]
-        return ",".join(Style().texts(columns, fractions=True)).encode()
+        columns += [group_probability(belief, group, limits.EXACT_DIGITS)[0] for group in self._request.ask]
+        return ",".join(repr(p.value) if p.exact is None else fraction_text(p.exact) for p in columns).encode()
 
 
 def study_csv(study: Study) -> bytes:

@@ -42,7 +42,7 @@ class Page:
 
 class PageWriter:
     def __init__(self, request: Request, style: Style, page: Page) -> None:
-        self._request, self._tables, self._page = request, Tables(request.hypotheses, style), page
+        self._request, self._tables, self._page = request, Tables(request.hypotheses, style, request.mass), page
 
     def start(self) -> None:
         self._page.show(opening(self._request))

@@ -4,6 +4,7 @@ import io
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
+from fractions import Fraction
 from typing import Any, BinaryIO
 
 import matplotlib
@@ -20,6 +21,7 @@ from ..errors import clip
 from ..labels import counted, printable
 from ..report import curves
 from ..report.blocks import Series
+from ..report.densities import chance_panels
 from ..report.study_report import study_lines
 from ..report.style import percent
 from ..report.words import marked
@@ -30,6 +32,11 @@ _DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 1
 _PRIOR, _TRUTH = "#BBBBBB", COLOURS[3]
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS")
 _CELLS = 2e7
+_CURVES: dict[str, dict[str, Any]] = {
+    "prior": {"color": "#777777", "linestyle": "--"},
+    "likelihood": {"color": COLOURS[1], "linewidth": 5, "alpha": 0.6},  # wide, since the posterior often lies on it
+    "posterior": {"color": COLOURS[0]},
+}
 
 
 class _Figure(Figure):
@@ -95,13 +102,15 @@ def _lines(axes: Axes, lines: Sequence[Series], bold: int | None = None) -> None
 
 def run_figure(result: Result) -> Figure:
     """The posteriors over the draws, and prior beside posterior."""
-    parameters = curves.parameter_axes(result.belief)
+    parameters = list(curves.parameter_panels(result, _CELLS))
+    panels = [*parameters, *chance_panels(result)]
+    of_hypotheses = not parameters and not (panels and result.belief.hypotheses.lone_unknown)
     with matplotlib.rc_context(_settings()):
-        figure, grid = _figure(result.request.scenario.title, len(parameters) or 1, 2)
-        if parameters:
-            _by_parameter(result, parameters, grid)
-        else:
+        figure, grid = _figure(result.request.scenario.title, of_hypotheses + len(panels), 2)
+        if of_hypotheses:
             _by_hypothesis(result, *grid[0])
+        for panel, (left, right) in zip(panels, grid[int(of_hypotheses) :], strict=True):
+            _by_value(panel, result.request.mass, left, right)
         grid[0, 1].set_title(f"Before and after {counted(result.draws, 'draw')}")
     return figure
 
@@ -125,28 +134,25 @@ def _by_hypothesis(result: Result, left: Axes, right: Axes) -> None:
     _legend(right, ["prior", "posterior"], [prior, posterior])
 
 
-def _by_parameter(result: Result, parameters: Sequence[curves.Axis], grid: np.ndarray) -> None:
-    request = result.request
-    draws, quantiles = curves.quantiles_over_time(result, parameters, _CELLS)
-    for axis, (low, median, high), (left, right) in zip(parameters, quantiles, grid, strict=True):
-        over = left.plot(draws, median, color=COLOURS[0], marker="o" if len(draws) <= 25 else "", markersize=4)
-        over.append(left.fill_between(draws, low, high, color=COLOURS[5], alpha=0.4, linewidth=0))
-        prior, posterior = (axis.marginal(belief.posterior.value) for belief in (request.prior, result.belief))
-        shown = axis.thinned(posterior)
-        values = axis.values[shown]
-        marker = "o" if len(values) <= 40 else ""
-        beside = right.plot(values, prior[shown], color="#777777", linestyle="--", marker=marker, markersize=3)
-        beside += right.plot(values, posterior[shown], color=COLOURS[0], marker=marker, markersize=4)
-        if request.truth is not None:
-            true = axis.values[axis.places[request.truth]]
-            over.append(left.axhline(true, color=_TRUTH, linestyle=":", linewidth=2))
-            beside.append(right.axvline(true, color=_TRUTH, linestyle=":", linewidth=2))
-        _draws_axis(left, draws)
-        left.set(title=f"Posterior of {_text(axis.name)} over the draws", ylabel=_text(axis.name))
-        right.set(xlabel=_text(axis.name), ylabel="Probability", ylim=(0, None))
-        right.locator_params(axis="x", nbins=5)
-        _legend(left, ["median", f"{percent(request.mass)} interval", "truth"][: len(over)], over)
-        _legend(right, ["prior", "posterior", "truth"][: len(beside)], beside)
+def _by_value(panel: curves.Panel, mass: Fraction, left: Axes, right: Axes) -> None:
+    draws, (low, median, high), name = panel.draws, panel.quantiles, _text(panel.name)
+    over: list[Any] = left.plot(draws, median, color=COLOURS[0], marker="o" if len(draws) <= 25 else "", markersize=4)
+    over.append(left.fill_between(draws, low, high, color=COLOURS[5], alpha=0.4, linewidth=0))
+    beside = []
+    for curve in panel.curves:
+        beside += right.plot(
+            curve.x, curve.y, marker="o" if len(curve.x) <= 40 else "", markersize=4, **_CURVES[curve.name]
+        )
+    names = [curve.name for curve in panel.curves]
+    if panel.truth is not None:
+        over.append(left.axhline(panel.truth, color=_TRUTH, linestyle=":", linewidth=2))
+        beside.append(right.axvline(panel.truth, color=_TRUTH, linestyle=":", linewidth=2))
+    _draws_axis(left, draws)
+    left.set(title=f"Posterior of {name} over the draws", ylabel=name)
+    right.set(xlabel=name, ylabel=panel.measure, ylim=(0, None))
+    right.locator_params(axis="x", nbins=5)
+    _legend(left, ["median", f"{percent(mass)} interval", "truth"][: len(over)], over)
+    _legend(right, [*names, "truth"][: len(beside)], beside)
 
 
 def study_figure(study: Study) -> Figure:

@@ -13,6 +13,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from .. import limits
+from ..engine.estimates import Estimate
 from ..engine.probability import Conditional, JointTable, Solution
 from ..engine.result import Result
 from ..engine.study import Study
@@ -67,11 +68,22 @@ class CredibleSet(Record):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class Parameter(Record):
+class Spread(Record):
     mean: Number
     sd: float
     median: Number
     interval: list[Number]
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Parameter(Spread):
+    coarse: bool
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Goodness(Record):
+    poor: bool
+    log10_ratio: float
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -92,16 +104,21 @@ class Summary(Shown, Record):
     credible_set: CredibleSet
     parameters: dict[str, Parameter]
     asked: list[Question]
+    chances: dict[str, Spread] | None
+    fit: Goodness | None
 
     @classmethod
     def of(cls, result: Result, exact: bool, notes: Sequence[str] = ()) -> Summary:
         result = result.in_fractions(limits.EXACT_DIGITS) if exact else result
         hypotheses, posterior = result.belief.hypotheses, result.belief.posterior
-        number = Fraction if exact else float
         values = map(posterior.fractions.at, range(len(hypotheses))) if exact else posterior.value.tolist()
 
         def value(probability: Probability) -> Number:
             return probability.exact if exact and probability.exact is not None else probability.value
+
+        def spread(each: Estimate) -> tuple[Number, float, Number, list[Number]]:
+            median, *interval = (number if exact else float(number) for number in (each.median, *each.interval))
+            return each.mean, each.sd, median, interval
 
         return cls(
             partial(summary, result, Tables(hypotheses, Style(exact))),
@@ -115,13 +132,15 @@ class Summary(Shown, Record):
                 value(posterior.share(result.credible_set)), hypotheses.names(result.credible_set)
             ),
             parameters={
-                name: Parameter(each.mean, each.sd, number(each.median), list(map(number, each.interval)))
-                for name, each in result.parameters.items()
+                name: Parameter(*spread(each), name in result.coarse) for name, each in result.parameters.items()
             },
             asked=[
                 Question(each.condition, value(each.prior), value(each.posterior), _log10(each.log2_factor))
                 for each in result.asked
             ],
+            chances={hypotheses.outcomes.label(i): Spread(*spread(each)) for i, each in enumerate(result.chances or ())}
+            or None,
+            fit=Goodness(result.fit.poor, result.fit.log2_ratio * math.log10(2)) if result.fit else None,
         )
 
 
@@ -157,7 +176,7 @@ class StudyResult(Shown, Record):
             method="simulated" if study.trials else "exact",
             trials=study.trials,
             seed=study.request.seed if study.trials or study.request.random_prior else None,
-            decided=dict(zip(study.request.hypotheses.all_names, study.decided.tolist(), strict=True)),
+            decided=dict(zip(study.verdicts, study.decided.tolist(), strict=True)),
             undecided=study.undecided,
             right=study.right,
             wrong=study.wrong,

@@ -13,6 +13,7 @@ import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
+from itertools import chain, repeat
 from typing import TYPE_CHECKING, TextIO
 
 from rich import box
@@ -86,12 +87,15 @@ class Terminal:
             lines = draw(block._replace(series=named), self.width, self._plain)
             return [*self._wrapped(block.title, "bold"), *lines]
         if isinstance(block, Paragraph):
-            return [line for text in block.lines for line in self._wrapped(text, "")]
+            styles = chain(["bold red"] if block.warning else [], repeat(""))
+            return [
+                line for text, style in zip(block.lines, styles, strict=False) for line in self._wrapped(text, style)
+            ]
         return self._wrapped(block.text, "bold underline" if block.main else "bold")
 
     def _wrapped(self, text: str, style: str) -> list[Line]:
         text, width = self.text(text), min(self.width, _WIDEST_TEXT)
-        if len(text) <= width:
+        if len(text) <= width or text.startswith("  "):
             return [[(text, style)]]
         text = re.sub(r'"[^"]{1,18}"', lambda name: name[0].replace(" ", "\0"), text)  # a name stays on one line
         lines = textwrap.wrap(text, width, break_long_words=False, break_on_hyphens=False)

@@ -12,7 +12,8 @@ class Heading(NamedTuple):
 
 
 class Paragraph(NamedTuple):
-    lines: Sequence[str]
+    lines: Sequence[str]  # one that starts with two spaces is to be copied, and is never folded
+    warning: bool = False
 
 
 class Table(NamedTuple):

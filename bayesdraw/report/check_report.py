@@ -8,19 +8,21 @@ from ..engine.comparing import top_rows
 from ..labels import counted, listing
 from ..model.draws import total_of
 from ..model.hypotheses import Hypotheses
+from ..model.matching import true_of, twins
 from ..model.scenario import Scenario
+from ..model.urns import Urns
 from ..numbers.numerals import value_text
 from .blocks import Block, Heading, Paragraph, Table
 from .style import Style
 from .tables import Tables
-from .words import manner, matching, tally_words, urn_words
+from .words import known_adds, manner, matching, tally_words, urn_words
 
 _SHOWN = 12
 
 
 def check_report(scenario: Scenario) -> Iterator[Block]:
     hypotheses = scenario.hypotheses
-    urns = scenario.urn or scenario.require_hypotheses().urns
+    urns = hypotheses.urns if hypotheses else scenario.urn or scenario.require_hypotheses().urns
     lines = [f"Title: {scenario.title}", f"Balls are drawn {manner(urns)}.", _hidden(scenario)]
     if seen_as := urns.contents.outcomes.observer.seen_as:
         pairs = [
@@ -32,6 +34,9 @@ def check_report(scenario: Scenario) -> Iterator[Block]:
         lines.append("There are no hypotheses, so this scenario is for `prob` alone.")
     else:
         lines.append(f"The outcomes are {hypotheses.outcomes}.")
+        for rows in twins(hypotheses.urns)[:_SHOWN]:
+            names = listing([f'"{name}"' for name in hypotheses.names(rows[:8])], total=len(rows))
+            lines.append(f"{names} give every sequence the same chance, so no draws can tell them apart.")
         if scenario.observed is not None:
             seen = total_of(scenario.observed)
             which = f": {tally_words(hypotheses.outcomes, seen)}" if seen.total else ""
@@ -50,16 +55,26 @@ def _hidden(scenario: Scenario) -> str:
         balls = counted(int(urn.contents.total[0]), "ball")
         return f"The urn holds {balls}, with the traits {listing(list(scenario.traits))}."
     if hypotheses is None:
-        return f"The urn holds {urn_words(urn.contents)}."
+        return f"The urn holds {urn_words(urn)}."
     if scenario.truth is not None:
         return f'The hidden urn is the hypothesis "{hypotheses.name(scenario.truth)}".'
-    truth = next(map(hypotheses.name, hypotheses.urns.like(urn)), None)
-    return f"The hidden urn holds {urn_words(urn.contents)}: {matching(truth)}."
+    truth = next(true_of(urn, hypotheses.urns), None)
+    return f"The hidden urn holds {urn_words(urn)}: {matching(hypotheses, truth)}."
 
 
 def _hypotheses(hypotheses: Hypotheses) -> Table:
     belief = Belief.of(hypotheses)
-    priors = Tables(hypotheses, Style(top=_SHOWN)).prior(belief).rows
-    urns = [urn_words(hypotheses.urns.contents, row) for row in top_rows(belief.as_beliefs(), _SHOWN)[0].tolist()]
+    priors = (
+        [(hypotheses.name(0), "1")]
+        if len(hypotheses) == 1
+        else Tables(hypotheses, Style(top=_SHOWN)).prior(belief).rows
+    )
+    urns = [_urn(hypotheses.urns, row) for row in top_rows(belief.as_beliefs(), _SHOWN)[0].tolist()]
     rows = [(*row, urn) for row, urn in zip(priors, [*urns, ""], strict=False)]
     return Table(counted(len(hypotheses), "hypothesis", "hypotheses"), ("Hypothesis", "Prior", "Urn"), rows, texts=[2])
+
+
+def _urn(urns: Urns, row: int) -> str:
+    """With its own rule, if the urns have several."""
+    differs = len(urns.add) > 1 and not urns.contents.unknown[row] and any(known_adds(urns))
+    return f"{urn_words(urns, row)}; add {urns.add[row]}" if differs else urn_words(urns, row)

@@ -1,11 +1,12 @@
 """What the charts and plots of a run draw, from its thinned history."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
 
 from ..bayes import Belief
+from ..engine.estimates import levels_of
 from ..engine.result import Result
 from .blocks import Chart, Series
 
@@ -66,17 +67,35 @@ def leading(result: Result, most: int, cells: float, also: int | None = None) ->
     return {row: Series(name(row), draws, posteriors[:, row]) for row in highest(scores, most).tolist()}
 
 
-def quantiles_over_time(result: Result, axes: Sequence[Axis], cells: float) -> tuple[np.ndarray, np.ndarray]:
-    """The draws, and for each axis the interval's low end, the median and the high end at each of them."""
-    mass = float(result.request.mass)
-    levels = np.array([(1 - mass) / 2, 0.5, (1 + mass) / 2]).clip(1e-12, 1 - 1e-12)
+class Panel(NamedTuple):
+    """The pictures of a parameter or a chance: its course over the draws, and its distribution before and after."""
+
+    name: str
+    draws: np.ndarray
+    quantiles: np.ndarray  # three rows: the interval's low end, the median and the high end
+    curves: list[Series]
+    measure: str  # what the curves' heights are
+    truth: float | None
+
+
+def parameter_panels(result: Result, cells: float) -> Iterator[Panel]:
+    axes, request = parameter_axes(result.belief), result.request
+    levels = np.array(levels_of(request.mass), float).clip(1e-12, 1 - 1e-12)
     drawn, quantiles = [], []
-    for draws, beliefs in result.over_time(cells):
+    for draws, beliefs in result.over_time(cells) if axes else ():
         drawn += draws.tolist()
         for posterior in beliefs.posterior.value:
             places = (axis.marginal(posterior).cumsum().searchsorted(levels) for axis in axes)
             quantiles.append([axis.values.take(at, mode="clip") for axis, at in zip(axes, places, strict=True)])
-    return np.array(drawn), np.transpose(quantiles, (1, 2, 0))
+    for place, axis in enumerate(axes):
+        prior, posterior = (axis.marginal(belief.posterior.value) for belief in (request.prior, result.belief))
+        shown = axis.thinned(posterior)
+        curves = [
+            Series("prior", axis.values[shown], prior[shown]),
+            Series("posterior", axis.values[shown], posterior[shown]),
+        ]
+        truth = None if request.truth is None else axis.values[axis.places[request.truth]]
+        yield Panel(axis.name, np.array(drawn), np.array(quantiles)[:, place].T, curves, "Probability", truth)
 
 
 def is_long(draws: np.ndarray) -> bool:
@@ -91,15 +110,3 @@ def line_chart(title: str, lines: list[Series]) -> Chart:
     return Chart(
         f"{title} (log scale)", [Series(line.name, line.x[later], line.y[later]) for line in lines], log_x=True
     )
-
-
-def charts(result: Result) -> Iterator[Chart]:
-    axes, posterior = parameter_axes(result.belief), result.belief.posterior
-    for axis in axes:
-        marginal = axis.marginal(posterior.value)
-        bulk = axis.bulk(marginal)
-        yield Chart(f"Probability of each value of {axis.name}", [Series("", axis.values[bulk], marginal[bulk])], True)
-    if not axes and result.draws:
-        lines = leading(result, 4, 2e6)
-        title = "Posteriors over the draws" if len(result.belief.hypotheses) <= 4 else "The leaders over the draws"
-        yield line_chart(title, [lines[row] for row in sorted(lines, key=lambda row: -posterior.log2[row])])

@@ -16,6 +16,8 @@ from .words import manner, masthead
 
 def prob_report(scenario: Scenario, space: SampleSpace, query: Query, solution: Solution, style: Style) -> list[Block]:
     source = "the urn" if scenario.urn else "a hypothesis's urn, picked by the prior"
+    if len(space.urns) == 1 and space.urns.contents.unknown[0]:
+        source = "an urn of unknown contents"
     draws = "One draw" if query.draws == 1 else f"{query.draws} draws {manner(space.urns)}"
     line = f"{draws} from {source}."
     if not space.urns.total(query.draws - 1).all(where=space.prior.top > 0):

@@ -4,6 +4,10 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+import numpy as np
+
+from ..bayes import Belief
+from ..engine.comparing import leaders
 from .blocks import Block, Paragraph, Table
 
 
@@ -46,3 +50,21 @@ def quiz_report(guesses: Sequence[Guess]) -> Iterator[Block]:
     (verdict, most), *others = Counter(guess.verdict for guess in guesses).most_common()
     lesson = _LESSONS[verdict] if not others or others[0][1] < most else "Your misses show no one pattern."
     yield Paragraph([f"On average you were {100 * gap:.1f} percentage points from Bayes. {lesson}"])
+
+
+def quiz_subject(before: Belief, after: Belief) -> tuple[str, float, float]:
+    """What to ask about, and its probability before and after a step.
+
+    Of two hypotheses it is always the first, so that the estimates tell one story. Of more, it is the leader so far.
+    With a lone `unknown`, it is the next draw.
+    """
+    hypotheses = before.hypotheses
+    if hypotheses.lone_unknown:
+        first = np.array([0])
+        prior, posterior = (
+            hypotheses.urns.chances(first, b.seen.count(first), b.seen.total).floats() for b in (before, after)
+        )
+        return f"{hypotheses.outcomes.label(0)} next", prior.item(), posterior.item()
+    tied = leaders(before)
+    row = 0 if len(hypotheses) == 2 else int(tied[len(tied) // 2])
+    return hypotheses.name(row), before.posterior.value[row], after.posterior.value[row]

@@ -1,22 +1,27 @@
 """A run in words: how it starts, its summary, and what the hidden urn was."""
 
-import math
 from collections.abc import Iterator
 from fractions import Fraction
 
 import numpy as np
 
+from ..engine.estimates import Estimate
 from ..engine.request import Request
-from ..engine.result import Estimate, Result
+from ..engine.result import Result
+from ..engine.stopping import verdict_groups
 from ..labels import counted, listing
 from ..numbers.numerals import fraction_text, value_text
 from .blocks import Block, Heading, Paragraph, Table
-from .curves import charts
+from .chance_tables import has_ranges
+from .charts import charts
+from .curves import highest
+from .doubts import doubts
 from .style import Style, percent
 from .tables import Tables
 from .words import manner, masthead, matching, tally_words, target_words, urn_words
 
 _MOST_PREDICTED = 6
+RANGES_NOTE = "Each row of a table is a range of the unknown chance. The ranges narrow as the draws pin it down."
 
 
 def opening(request: Request) -> list[Block]:
@@ -26,6 +31,8 @@ def opening(request: Request) -> list[Block]:
         sentences.append(f"Among them: {counted(request.real_draws, 'real draw')}.")
     if request.random_prior and not request.hidden:
         sentences.append(f"The random prior has seed {seed}.")
+    if has_ranges(request.hypotheses):
+        sentences.append(RANGES_NOTE)
     return masthead(request.scenario.title, request.scenario.description, " ".join(sentences))
 
 
@@ -38,20 +45,24 @@ def closing(result: Result, tables: Tables) -> list[Block]:
 def ending(result: Result) -> str:
     """Why the draws ended, if that is worth saying."""
     draws, until = counted(result.draws, "draw"), result.request.until
+    nothing = "Nothing" if verdict_groups(until) else "No hypothesis"
     if result.reached:
         return f"Stopped after {draws}: {target_words(result.belief.hypotheses, result.reached, 'reached')}."
     if result.emptied:
-        missed = " No hypothesis reached its threshold." if until else ""
+        missed = f" {nothing} reached its threshold." if until else ""
         return f"The hidden urn was empty after {draws}; that is not used as evidence.{missed}"
-    return f"No hypothesis reached its threshold in {draws}." if until else ""
+    return f"{nothing} reached its threshold in {draws}." if until else ""
 
 
 def reveal(request: Request) -> Iterator[Block]:
-    if request.hidden:
-        contents = request.hidden.contents
-        held = "held" if contents.counted[0] else "had the chances"
-        verdict = f"The hidden urn {held} {urn_words(contents)}: {matching(request.truth_name)}."
-        yield Paragraph([verdict, f"Repeat these draws with --seed {request.seed}."])
+    if not (hidden := request.hidden):
+        return
+    if hidden.contents.unknown[0]:
+        what = f'The hidden urn was "{request.truth_name}", whose contents are random. To set them, use --truth.'
+    else:
+        held = "held" if hidden.contents.counted[0] else "had the chances"
+        what = f"The hidden urn {held} {urn_words(hidden)}: {matching(request.hypotheses, request.truth)}."
+    yield Paragraph([what, f"Repeat these draws with --seed {request.seed}."])
 
 
 def summary(result: Result, tables: Tables) -> Iterator[Block]:
@@ -59,11 +70,11 @@ def summary(result: Result, tables: Tables) -> Iterator[Block]:
     hypotheses, seen = result.belief.hypotheses, result.belief.seen
     after = f"Summary after {counted(seen.total, 'draw')}"
     yield Heading(f"{after}: {tally_words(hypotheses.outcomes, seen)}" if 0 < len(seen.outcomes) <= 6 else after)
-    lines = [ending(result), *(line(result, style) for line in (_leaders, _factor, _credible, _next, _evidence))]
+    yield from (Paragraph(lines, warning=True) for lines in doubts(result, style))
+    findings = (_lone_chance,) if hypotheses.lone_unknown else (_leaders, _factor, _credible)
+    lines = [ending(result), *(line(result, style) for line in (*findings, _next, _evidence))]
     yield Paragraph([line for line in lines if line])
-    if result.parameters and len(hypotheses) > 1:
-        header = "Parameter", "Mean", "SD", "Median", f"{percent(result.request.mass)} interval"
-        yield Table("", header, [(name, *_estimate(e, style)) for name, e in result.parameters.items()], texts=[4])
+    yield from _estimates(result, style)
     if result.asked:
         rows = [
             (asked.condition, style.chance(asked.prior), style.chance(asked.posterior), style.ratio(asked.log2_factor))
@@ -71,6 +82,30 @@ def summary(result: Result, tables: Tables) -> Iterator[Block]:
         ]
         caption = "Each factor is that group against the rest."
         yield Table("", ("Asked", "Prior", "Posterior", "Bayes factor"), rows, caption=caption)
+
+
+def _lone_chance(result: Result, style: Style) -> str:
+    if not has_ranges(result.belief.hypotheses):
+        return ""
+    low, high = map(float, result.parameters["p"].interval)
+    outcome, mass = result.belief.hypotheses.families[0].p_is, percent(result.request.mass)
+    return f"With {mass} probability, the chance of {outcome} (p) is from {style.interval(low, high)}."
+
+
+def _estimates(result: Result, style: Style) -> Iterator[Table]:
+    hypotheses = result.belief.hypotheses
+    header = "Mean", "SD", "Median", f"{percent(result.request.mass)} interval"
+    rows = [(name, *_estimate(each, style)) for name, each in result.parameters.items() if name not in result.coarse]
+    if rows and (len(hypotheses) > 1 or has_ranges(hypotheses)):
+        yield Table("", ("Parameter", *header), rows, texts=[4])
+    told = hypotheses.outcomes.size == 2 and any(hypotheses.outcome_of(name) is not None for name in result.parameters)
+    if result.chances and not told:
+        shown = highest(np.array([float(each.mean) for each in result.chances]), style.top).tolist()
+        rows = [(hypotheses.outcomes.label(outcome), *_estimate(result.chances[outcome], style)) for outcome in shown]
+        caption = (
+            f"The {len(shown):,} likeliest of {len(result.chances):,}." if len(shown) < len(result.chances) else ""
+        )
+        yield Table("", ("Chance of", *header), rows, caption=caption, texts=[4])
 
 
 def _names(result: Result, rows: np.ndarray) -> str:
@@ -125,11 +160,12 @@ def _evidence(result: Result, style: Style) -> str:
 
 
 def _estimate(estimate: Estimate, style: Style) -> tuple[str, ...]:
-    size, median = abs(float(estimate.mean)), value_text(estimate.median)
-    digits = style.figures
-    if not style.digits and len(median) > 5 and 0 < 1e-12 * size < estimate.sd:
-        digits = max(digits, math.ceil(math.log10(size / estimate.sd)) + 2)  # to within a tenth of the sd
-    mean = style._replace(digits=digits).number(float(estimate.mean), 1e15)
-    if style.exact and isinstance(estimate.mean, Fraction):
-        mean = fraction_text(estimate.mean)
-    return mean, style.number(estimate.sd, 1e15), median, " to ".join(map(value_text, estimate.interval))
+    wide, (low, high) = style.resolving(float(estimate.mean), estimate.sd), estimate.interval
+    if isinstance(estimate.median, Fraction):
+        median, interval = value_text(estimate.median), f"{value_text(Fraction(low))} to {value_text(Fraction(high))}"
+        wide = wide if len(median) > 5 else style._replace(digits=style.figures)
+    else:
+        median, interval = wide.number(estimate.median), style.interval(float(low), float(high))
+    exact = style.exact and isinstance(estimate.mean, Fraction)
+    mean = fraction_text(Fraction(estimate.mean)) if exact else wide.number(float(estimate.mean), 1e15)
+    return mean, style.number(estimate.sd, 1e15), median, interval

@@ -6,12 +6,14 @@ from collections.abc import Iterator
 import numpy as np
 
 from ..engine.request import Request
+from ..engine.stopping import verdict_groups
 from ..engine.study import Study
 from ..labels import counted
+from ..model.groups import Group
 from .blocks import Block, Paragraph, Series, Table
 from .curves import highest, line_chart
 from .style import Style
-from .words import manner, marked, masthead, target_words, urn_words
+from .words import manner, marked, masthead, matching, target_words, urn_words
 
 
 def study_report(study: Study, style: Style, description: str = "") -> Iterator[Block]:
@@ -23,7 +25,13 @@ def study_report(study: Study, style: Style, description: str = "") -> Iterator[
     yield _table(study, style, "How the experiments end", "Verdict", [*ends.items(), ("undecided", study.undecided)])
     if reasons := [f"{_share(study, style, value)} {why}" for why, value in _undecided(study).items() if value > 1e-9]:
         yield Paragraph([f"Undecided: {'; '.join(reasons)}."])
-    yield _table(study, style, "What they decide for", "Hypothesis", _decisions(study, style.top))
+    yield _table(
+        study,
+        style,
+        "What they decide for",
+        "Verdict" if verdict_groups(study.request.until) else "Hypothesis",
+        _decisions(study, style.top),
+    )
     if study.request.until:
         rows = [[f"{float(level):.0%}", f"{at:,}" if at else "not reached"] for level, at in study.quantiles.items()]
         yield Table("How many draws they take", ("Share decided", "By draw"), rows)
@@ -70,15 +78,19 @@ def _table(study: Study, style: Style, title: str, heading: str, shares: list[tu
 
 
 def _decisions(study: Study, top: int) -> list[tuple[str, float]]:
-    request, decided = study.request, study.decided
+    request, groups = study.request, verdict_groups(study.request.until)
+    decided, of_groups = np.split(study.decided, [len(request.hypotheses)])
+    conditions = [(group.condition, share) for group, share in zip(groups, of_groups, strict=True)]
+    if request.until and all(isinstance(target.subject, Group) for target in request.until):
+        return conditions
     shown = np.arange(len(decided))
     if len(decided) > top + 1:
         shown = highest(decided, top)
         shown = shown[decided[shown] > 0]
-    rows = [(marked(request.hypotheses.name(row), row == request.truth), decided[row]) for row in shown.tolist()]
+    rows = [(marked(request.hypotheses.name(row), row in request.truths), decided[row]) for row in shown.tolist()]
     if others := len(decided) - len(shown):
         rows.append((f"({counted(others, 'other')})", np.delete(decided, shown).sum()))
-    return rows
+    return rows + conditions
 
 
 def _mean(study: Study, style: Style) -> str:
@@ -94,8 +106,8 @@ def _design(request: Request) -> str:
     how, cap = manner(request.hypotheses.urns), counted(request.draws, "draw")
     if not request.hidden:
         source = "an urn that it picks by the file's prior"
-    elif request.truth is None:
-        source = f"an urn of {urn_words(request.hidden.contents)}, which is none of the hypotheses"
+    elif request.truth is None or (request.hypotheses.has_unknown and not request.hidden.contents.unknown[0]):
+        source = f"an urn of {urn_words(request.hidden)}, which is {matching(request.hypotheses, request.truth)}"
     else:
         source = f'an urn that matches "{request.truth_name}"'
     if not request.until:

@@ -1,5 +1,7 @@
 """Numbers for people to read. What is possible never shows as 0, nor what is uncertain as 1."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Sequence
 from fractions import Fraction
@@ -50,7 +52,17 @@ class Style(NamedTuple):
         return f"{fraction_text(chance.exact)} ({self.probability(chance)})"
 
     def texts(self, column: Sequence[Probability], fractions: bool) -> list[str]:
-        return [fraction_text(cell.exact or Fraction(0)) if fractions else self.probability(cell) for cell in column]
+        return [fraction_text(p.exact) if fractions and p.exact is not None else self.probability(p) for p in column]
+
+    def resolving(self, size: float, spread: float) -> Style:
+        """With enough digits to show a number of this size to within a tenth of its spread."""
+        if self.digits or not 0 < 1e-14 * abs(size) < spread:
+            return self._replace(digits=self.figures)
+        return self._replace(digits=max(self.figures, math.ceil(math.log10(abs(size) / spread)) + 2))
+
+    def interval(self, low: float, high: float) -> str:
+        wide = self.resolving(high, high - low)
+        return f"{wide.number(low)} to {wide.number(high)}"
 
     def ratio(self, log2: float) -> str:
         if not math.isfinite(log2):

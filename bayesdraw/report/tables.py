@@ -1,6 +1,7 @@
 """The Bayes table of each step. Which rows show, and as fractions or decimals, is decided here for every page."""
 
 from collections.abc import Callable, Iterator
+from fractions import Fraction
 from functools import partial
 from itertools import chain, zip_longest
 from typing import TypeVar
@@ -10,14 +11,16 @@ import numpy as np
 from ..bayes import Belief, Steps
 from ..engine.comparing import compare, top_rows
 from ..engine.exact import exact_belief, exact_tables
+from ..engine.ranges import range_masses, range_table, round_cuts
 from ..errors import TooLong
 from ..labels import counted
-from ..model.draws import Draws
+from ..model.draws import NOTHING, Draws
 from ..model.hypotheses import Hypotheses
 from ..numbers.probabilities import Probabilities, Probability
 from .blocks import Table
+from .chance_tables import has_ranges, outcome_table, range_rows
 from .style import Style
-from .words import tally_words
+from .words import known_adds, tally_words
 
 HEADER = ("Hypothesis", "Prior", "Likelihood", "Numerator", "Posterior")
 _MOST_FOR_FRACTIONS = 5000  # hypotheses; more rarely have short fractions, and finding that out takes time
@@ -38,9 +41,11 @@ def step_title(steps: Steps, step: int) -> str:
 class Tables:
     """Makes the tables of a run in their order. They show fractions until one table's are no longer all short."""
 
-    def __init__(self, hypotheses: Hypotheses, style: Style) -> None:
-        self.hypotheses, self.style = hypotheses, style
+    def __init__(self, hypotheses: Hypotheses, style: Style, mass: Fraction = Fraction(95, 100)) -> None:
+        self.hypotheses, self.style, self._mass = hypotheses, style, mass
         self.fractions = style.exact or (not style.decimal and len(hypotheses) <= _MOST_FOR_FRACTIONS)
+
+        self._changing = set(known_adds(hypotheses.urns)) - {0}
 
     def exactly(self, work: Callable[[float], _T]) -> _T | None:
         """What this function makes with the digits that it is given, if fractions are still wanted and in reach."""
@@ -52,15 +57,52 @@ class Tables:
             return None
 
     def prior(self, belief: Belief) -> Table:
+        table = Table("Before any draw", HEADER[:2], [], ("Total", "1"))
+        if has_ranges(self.hypotheses):
+            cuts = round_cuts(belief)
+            return self._over_ranges(table, cuts, [range_masses(belief, cuts, self._range_digits)])
+        if self.hypotheses.lone_unknown:
+            return outcome_table(table.title, belief, NOTHING, self.style, self._mass)
         belief = self.exactly(partial(exact_belief, belief)) or belief
         rows = top_rows(belief.as_beliefs(), self.style.top)[0]
         cells = self._cells(belief.posterior, rows)
         fractions = all(map(self.style.fits, cells))
-        table = Table("Before any draw", HEADER[:2], [], ("Total", "1"))
         leading = compare(belief.as_beliefs())[0, rows] == 0
-        return self._filled(table, rows, [self.style.texts(cells, fractions)], cells, leading, fractions)
+        return self._filled(table, self._names(rows), [self.style.texts(cells, fractions)], cells, leading, fractions)
 
     def of(self, steps: Steps) -> Iterator[Table]:
+        if has_ranges(self.hypotheses):
+            return self._of_ranges(steps)
+        if self.hypotheses.lone_unknown:
+            each = ((step_title(steps, i), steps.beliefs.at(i), steps.batch.at(i)) for i in range(len(steps)))
+            return (outcome_table(*step, self.style, self._mass) for step in each)
+        return self._of_hypotheses(steps)
+
+    @property
+    def _range_digits(self) -> float | None:
+        """The masses of ranges are fractions only on request, since they are seldom short."""
+        return self.style.exact_digits if self.style.exact else None
+
+    def _of_ranges(self, steps: Steps) -> Iterator[Table]:
+        digits = self._range_digits
+        tables = exact_tables(steps, digits) if digits else map(steps.table, range(len(steps)))
+        for step, whole in enumerate(tables):
+            one = steps[step : step + 1]
+            cuts, numbers = range_table(one.before, one.after, whole.evidence, digits)
+            [evidence] = self.style.texts([numbers.evidence], self.style.exact)
+            table = Table(step_title(steps, step), HEADER, [], ("Total", "1", "", evidence, "1"))
+            yield self._over_ranges(
+                table, cuts, [numbers.prior, numbers.likelihood, numbers.numerator, numbers.posterior]
+            )
+
+    def _over_ranges(self, table: Table, cuts: list[Fraction], columns: list[Probabilities]) -> Table:
+        heading, names = range_rows(self.hypotheses, cuts)
+        cells = [column.each(np.arange(len(names))) for column in columns]
+        texts = [self.style.texts(column, self.style.exact) for column in cells]
+        table = table._replace(header=(heading, *table.header[1:]))
+        return self._filled(table, names, texts, cells[-1], np.zeros(len(names), bool), self.style.exact)
+
+    def _of_hypotheses(self, steps: Steps) -> Iterator[Table]:
         exact = exact_tables(steps, self.style.exact_digits)
         leading = compare(steps.beliefs) == 0
         for step, rows in enumerate(top_rows(steps.beliefs, self.style.top)):
@@ -71,11 +113,11 @@ class Tables:
             self.fractions = self.fractions and all(map(self.style.fits, chain(*cells)))
             *columns, (evidence,) = (self.style.texts(column, self.fractions) for column in cells)
             table = Table(step_title(steps, step), HEADER, [], ("Total", "1", "", evidence, "1"))
-            if not self.hypotheses.urns.fixed:
-                caption, left = self._left(steps.beliefs.at(step), rows)
+            if self._changing:
+                heading, caption, left = self._left(steps.beliefs.at(step), rows)
                 columns.append(left)
-                table = table._replace(header=(*HEADER, "Left"), footer=(*table.footer, ""), caption=caption)
-            yield self._filled(table, rows, columns, posterior, leading[step, rows], self.fractions)
+                table = table._replace(header=(*HEADER, heading), footer=(*table.footer, ""), caption=caption)
+            yield self._filled(table, self._names(rows), columns, posterior, leading[step, rows], self.fractions)
 
     def _cells(self, column: Probabilities, rows: np.ndarray) -> list[Probability]:
         """Those of these rows, and then one for all the other rows together."""
@@ -85,28 +127,36 @@ class Tables:
         others[rows] = False
         return [*column.each(rows), column[others].sum()]
 
-    def _left(self, belief: Belief, rows: np.ndarray) -> tuple[str, list[str]]:
+    def _names(self, rows: np.ndarray) -> list[str]:
+        names, others = self.hypotheses.names(rows), len(self.hypotheses) - len(rows)
+        return [*names, f"({counted(others, 'other')})"] if others else names
+
+    def _left(self, belief: Belief, rows: np.ndarray) -> tuple[str, str, list[str]]:
+        """The heading, the caption and the cells of the column that says what each urn now holds."""
         urns, outcomes = self.hypotheses.urns, self.hypotheses.outcomes
         if outcomes.size > _MOST_LEFT:
-            caption, left = "Left: balls still in each urn", urns.total(belief.seen.total)[None]
+            what, left = "balls", urns.total(belief.seen.total)[None]
         else:
-            caption = f"Left: {' + '.join(outcomes.labels(_MOST_LEFT))} still in each urn"
+            what = " + ".join(outcomes.labels(_MOST_LEFT))
             left = urns.amounts(np.arange(outcomes.size), belief.seen.count(np.arange(outcomes.size)))
-        pairs = zip(left[:, rows].T.tolist(), belief.likelihood_so_far[rows].positive, strict=True)
-        return caption, [" + ".join(map(str, amounts)) if feasible else "" for amounts, feasible in pairs]
+        has_balls = belief.likelihood_so_far[rows].positive & urns.contents.counted[rows]
+        cells = [
+            " + ".join(map(str, amounts)) if shown else ""
+            for amounts, shown in zip(left[:, rows].T.tolist(), has_balls, strict=True)
+        ]
+        if self._changing == {-1}:
+            return "Left", f"Left: {what} still in each urn", cells
+        return "Holds", f"Holds: {what} now in each urn", cells
 
     def _filled(
         self,
         table: Table,
-        rows: np.ndarray,
+        names: list[str],
         columns: list[list[str]],
         posterior: list[Probability],
         leading: np.ndarray,
         fractions: bool,
     ) -> Table:
-        names = self.hypotheses.names(rows)
-        if len(rows) < len(self.hypotheses):
-            names.append(f"({counted(len(self.hypotheses) - len(rows), 'other')})")
         styles, remarks = [], []
         for cell, bold in zip_longest(posterior, [] if leading.all() else leading.tolist()):
             decimal = self.style.probability(cell) if fractions else ""

@@ -5,11 +5,12 @@ from itertools import islice
 
 from ..engine.request import Target
 from ..labels import counted, listing
-from ..model.contents import Contents
 from ..model.draws import Tally
+from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes, range_text
 from ..model.urns import Urns
+from ..numbers import integers
 from ..numbers.numerals import value_text
 from .blocks import Block, Heading, Paragraph
 from .style import percent
@@ -20,18 +21,40 @@ def masthead(title: str, description: str, line: str) -> list[Block]:
     return [Heading(title, main=True), *paragraphs, Paragraph([line])]
 
 
+def known_adds(urns: Urns) -> list[int]:
+    """The distinct values of `add` among the urns of known contents."""
+    known = ~urns.contents.unknown
+    return sorted(set((urns.add[known] if len(urns.add) > 1 else urns.add[: int(known.any())]).tolist()))
+
+
 def manner(urns: Urns) -> str:
-    return "with replacement" if urns.fixed else "without replacement"
+    add, *others = known_adds(urns) or [0]
+    if others or (add and urns.contents.unknown.any()):
+        return "by each hypothesis's own rule"
+    if add > 0:
+        return f"putting each ball back with {add:,} more like it"
+    return "without replacement" if add else "with replacement"
 
 
-def matching(name: str | None) -> str:
-    return "none of the hypotheses" if name is None else f'the hypothesis "{name}"'
+def matching(hypotheses: Hypotheses, row: int | None) -> str:
+    """Which hypothesis is true of an urn that was given by its contents."""
+    if row is None:
+        return "none of the hypotheses"
+    verb = (
+        "one of the urns that the hypothesis {} allows"
+        if hypotheses.urns.contents.unknown[row]
+        else "the hypothesis {}"
+    )
+    return verb.format(f'"{hypotheses.name(row)}"')
 
 
-def urn_words(contents: Contents, row: int = 0) -> str:
+def urn_words(urns: Urns, row: int = 0) -> str:
     """3 red, 2 green and 1 blue."""
+    contents = urns.contents
     items, parts = list(contents.items(row)), []
     scale = 1 if contents.counted[row] else int(contents.written_total[row])
+    if contents.unknown[row]:
+        scale = integers.item(urns.add, row)
     for label, amount in items[:8]:
         text = value_text(Fraction(amount, scale))
         if len(text) > 12:
@@ -40,7 +63,8 @@ def urn_words(contents: Contents, row: int = 0) -> str:
             parts.append(f"{text} {label}")
         else:
             parts.append(f"{text} {'each of' if len(label) > 1 else 'numbered'} {range_text(label)}")
-    return listing(parts, total=len(items))
+    words = listing(parts, total=len(items))
+    return f"unknown, with the weights {words}" if contents.unknown[row] else words
 
 
 def tally_words(outcomes: Outcomes, tally: Tally) -> str:
@@ -52,8 +76,9 @@ def tally_words(outcomes: Outcomes, tally: Tally) -> str:
 
 
 def target_words(hypotheses: Hypotheses, target: Target, verb: str) -> str:
-    name = "any hypothesis" if target.row is None else f'"{hypotheses.name(target.row)}"'
-    return f"{name} {verb} {percent(target.level)}"
+    subject = target.subject
+    name = subject.condition if isinstance(subject, Group) else None if subject is None else hypotheses.name(subject)
+    return f'"{name}" {verb} {percent(target.level)}' if name else f"any hypothesis {verb} {percent(target.level)}"
 
 
 def marked(name: str, is_truth: bool) -> str:

@@ -13,6 +13,7 @@ FILES = {
     "serials": "hypotheses: {some: {1..1e9: 1}, more: {1..2e9: 1}}",
     "pair": "hypotheses: [{for: {a: 1..N / 1000, b: 1..1000}, urn: {x: a, y: b, z: 500}}]",
     "grid": "hypotheses: [{for: {p: 0..1 step 1/N}, urn: {heads: p, tails: 1 - p}}]",
+    "uneven": "urn: any\nhypotheses: {fair: {1..20: 1}, any: {unknown: {1..20: 1}}}",
     "die": "hypotheses: {fair: {1..6: 1}, loaded: {1..5: 4, 6: 6}}",
 }
 DATA = {
@@ -33,6 +34,10 @@ JOBS = [
     ("erring observer", "run witness --final -n N", 10**6),
     ("20 outcomes, CSV", "run loaded-d20 --csv -n N", 10**4),
     ("20 outcomes, final", "run loaded-d20 --final -n N", 10**7),
+    ("unknown, tables", "run coin -n N", 100),
+    ("unknown, final", "run coin --final -n N", 10**7),
+    ("unknown, until", "run coin --truth heads=1,tails=1 --until p>0.6=1 --final -n N", 10**4),
+    ("uneven d20, final", "run uneven.yaml --final -n N", 10**6),
     ("numbered, 10 draws", "run numbered.yaml", 10**5),
     ("numbered, final", "run numbered.yaml --final --no-replacement -n 1000", 10**5),
     ("a billion outcomes", "run serials.yaml --final --no-replacement -n N", 10**5),

@@ -34,8 +34,6 @@ def test_a_seed_gives_the_tables_of_run_through_any_undo(bd, name):
         ("urn --no-replacement", "draw 6", "", "urn is empty"),
         ("cookies", "vanilla", "", "cannot mix"),
         ("cookies", "", "vanilla", "cannot mix"),
-        ("dice --truth 1..4=1", "7", "", "could not have given 7"),
-        ("dice --truth 1..4=1", "", "7", "could not have given 7"),
     ],
 )
 def test_a_mistake_changes_nothing(bd, call, before, mistake, message):
@@ -163,3 +161,42 @@ def test_on_a_terminal(key, status):
     assert "Traceback" not in rest
     assert ("Summary after 2 draws" in rest) == (key == "d")
     assert child.wait() == status
+
+
+def revealed(screen):
+    return re.findall(r'the hypothesis "(.*?)"', " ".join(screen.split()))[0]
+
+
+@pytest.mark.parametrize("typed", ["positive*5\nreveal\n", "positive=5\nreveal\n", "\n\npositive*7\nreveal\n"])
+def test_real_draws_count_when_the_hidden_urn_is_picked(bd, typed):
+    assert {revealed(bd(f"step medical-test --seed {seed}", stdin=typed).out) for seed in range(10)} == {"ill"}
+
+
+def test_the_hidden_urn_follows_the_posterior(bd):
+    names = [
+        revealed(bd(f"step trick-coin --seed {seed} --observe heads", stdin="reveal\n").out) for seed in range(150)
+    ]
+    assert 55 < names.count("trick") < 95  # the posterior is 1/2, and the prior only 1/3
+
+
+@pytest.mark.parametrize("name", ["dice", "coin", "loaded-d20"])
+@pytest.mark.parametrize("seed", range(3))
+def test_a_saved_lesson_goes_on_from_the_same_urn(bd, name, seed):
+    bd(f"step {name} --seed {seed}", stdin="draw 3\nsave d.txt\n")
+    assert (
+        bd(f"step {name} --seed {seed} --data d.txt --csv", stdin="draw 9\n").out
+        == bd(f"run {name} --seed {seed} -n 12 --csv").out
+    )
+
+
+def test_an_unknown_goes_on_from_real_draws(bd):
+    rows = bd("step coin --seed 1 --observe heads=1e6 --csv", stdin="draw 20\n").rows
+    assert [row["outcome"] for row in rows[1:]] == ["heads"] * 20
+
+
+@pytest.mark.parametrize("typed", ["7\n\n", "\n7\n\n"])
+def test_no_refusal_tells_of_the_hidden_urn(bd, write, typed):
+    write("urn: small\nhypotheses: {small: {1..4: 1}, large: {1..8: 1}}")
+    for call in ["s.yaml", *(f"dice --seed {seed}" for seed in range(6))]:
+        assert "hidden urn" not in bd(f"step {call}", stdin=typed).err
+    assert "It could not have given the real draws of 7." in bd("step s.yaml", stdin=typed).words

@@ -46,7 +46,7 @@ def test_fractions_match_enumerating_labelled_balls(case):
                 == step.numerator.exact.at(row) / step.evidence.exact
             )
             assert step.numerator.exact.at(row) == step.prior.exact.at(row) * step.likelihood.exact.at(row)
-            if before[row] or not problem.replacement:
+            if before[row] or problem.add(problem.urns[row]):
                 assert step.likelihood.exact.at(row) == (after[row] / before[row] if before[row] else 0)
 
 
@@ -69,7 +69,9 @@ def test_order_and_grouping_change_no_posterior(case, random, every):
     random.shuffle(drawn)
     for options in ({}, {"every": every}, {"final": True}):
         other = bayesdraw.run(problem.scenario, observed=drawn, **options)
-        np.testing.assert_allclose(other.posterior[-1], first.posterior[-1], rtol=0 if problem.replacement else 1e-12)
+        np.testing.assert_allclose(
+            other.posterior[-1], first.posterior[-1], rtol=0 if problem.replacement and not problem.rules else 1e-12
+        )
         assert other.summary.log10_evidence == pytest.approx(first.summary.log10_evidence, abs=1e-12)
 
 

@@ -11,31 +11,39 @@ import bayesdraw
 from bayesdraw.model.sampler import simulate
 
 amounts = st.integers(1, 6) | st.integers(1, 10**9)
+adds = st.sampled_from([-1, -1, 0, 1, 3, 10**9, 10**20])
 keys = st.integers(1, 60).map(lambda n: (n, n)) | st.sampled_from([(1, 5), (3, 70), (1, 5000)])
 
 
-@given(st.dictionaries(keys, amounts, min_size=1, max_size=5), st.booleans(), st.integers(0, 99), st.integers(1, 130))
-def test_any_block_size_gives_the_draws_of_the_plain_rule(urn, replacement, seed, block):
+@given(st.dictionaries(keys, amounts, min_size=1, max_size=5), adds, st.integers(0, 99), st.integers(1, 130))
+def test_any_block_size_gives_the_draws_of_the_plain_rule(urn, add, seed, block):
     urn = {(a, b): amount if b < 100 else min(amount, 9) for (a, b), amount in urn.items()}
     text = ", ".join(f"{a}..{b}: {amount}" for (a, b), amount in urn.items())
     hypotheses = scenario(f"hypotheses: {{only: {{{text}}}}}").hypotheses
     hidden, label = hypotheses.urns.contents.urn(0), hypotheses.outcomes.label
-    wanted = plain.draws([(str(n), m) for (a, b), m in urn.items() for n in range(a, b + 1)], replacement, seed, 120)
+    wanted = plain.draws([(str(n), m) for (a, b), m in urn.items() for n in range(a, b + 1)], add, seed, 120)
     for start in (0, 17):
-        batches = simulate(hidden, 0 if replacement else -1, seed, 120, start, block)
+        batches = simulate(hidden, add, seed, 120, start, block=block)
         assert [label(outcome) for batch in batches for outcome in batch.outcomes[batch.codes]] == wanted[start:]
 
 
 def test_a_long_run_without_replacement_follows_the_plain_rule():
     urns = scenario("replacement: no\nhypotheses: {only: {a: 400000, b: 100000, c: 300000}}")
-    wanted = plain.draws([("a", 400_000), ("b", 100_000), ("c", 300_000)], False, 5, 70_000)
+    wanted = plain.draws([("a", 400_000), ("b", 100_000), ("c", 300_000)], -1, 5, 70_000)
     assert bayesdraw.run(urns, draws=70_000, seed=5).outcomes == wanted
+
+
+def test_a_long_run_from_an_unknown_follows_the_plain_rule():
+    urns = scenario("hypotheses: {only: {unknown: {a: 1/2, b: 3/2, c: 1}}}")
+    assert bayesdraw.run(urns, draws=70_000, seed=5).outcomes == plain.draws(
+        [("a", 1), ("b", 3), ("c", 2)], 2, 5, 70_000
+    )
 
 
 def test_probabilities_of_any_length_follow_the_plain_rule():
     urns = scenario("hypotheses: {only: {1..5000: 1e-4 - 1e-40, x: 0.5 + 5e-37}}")
     line = [*((str(n), 10**36 - 1) for n in range(1, 5001)), ("x", 5 * 10**39 + 5000)]
-    assert bayesdraw.run(urns, draws=30, seed=2).outcomes == plain.draws(line, True, 2, 30)
+    assert bayesdraw.run(urns, draws=30, seed=2).outcomes == plain.draws(line, 0, 2, 30)
 
 
 GOLDEN = {
@@ -46,7 +54,11 @@ GOLDEN = {
     ("tanks", 3): "n=21: 12 8 20 14 5 9 6 13 16 19 18 3",
     ("witness", 4): "green taxi: b g g g g g g g g g g g",
     ("loaded-d20", 5): "fair: 9 16 1 1 3 12 3 7 10 3 9 18",
-    ("coin", 6): "p=0.7: t h t h t t h h h h h h",
+    ("coin-grid", 6): "p=0.7: t h t h t t h h h h h h",
+    ("coin", 6): "any bias: t h t h t t t h h h h h",
+    ("polya", 1): "growing: b r b r r b r b r r r r",
+    ("lions-tigers-bears", 2): "any mix: b l t t t b l b b b b l",
+    ("loaded-d20", 11): "uneven 1: 18 18 15 6 15 7 2 19 7 17 17 19",
 }
 
 

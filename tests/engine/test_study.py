@@ -14,6 +14,7 @@ levels = st.sampled_from([None, Fraction(1, 2), Fraction(2, 3), Fraction(4, 5), 
 @given(problems(), levels, st.integers(1, 4), st.booleans(), st.data())
 def test_the_exact_method_matches_following_every_sequence(problem, level, cap, fixed, data):
     balls = sorted({ball for urn in problem.urns for ball in urn})
+    fixed = fixed and not problem.rules
     hidden = data.draw(st.lists(st.sampled_from(balls), min_size=1, max_size=4)) if fixed else None
     truth = hidden and {ball: hidden.count(ball) for ball in hidden}
     result = bayesdraw.study(problem.scenario, until=level, final=not level, draws=cap, truth=truth)
@@ -41,6 +42,9 @@ def test_a_decision_at_95_percent_is_right_95_percent_of_the_time(problem):
         ("dice", {"draws": 12, "prior": "5,1,1"}),
         ("cookies", {"truth": "vanilla=25,chocolate=12"}),
         ("loaded-d20", {"final": True, "draws": 3}),
+        ("polya", {"draws": 40}),
+        ("fair-coin", {"draws": 40, "until": ["p > 0.6=0.8", "fair=0.7"]}),
+        ("coin", {"draws": 30, "until": ["p > 0.5=0.9", "p < 0.5=0.9"], "truth": "heads=3,tails=2"}),
     ],
 )
 def test_simulation_agrees_within_its_standard_error(name, options, seed):

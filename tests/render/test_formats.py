@@ -19,7 +19,8 @@ hypotheses: {"a|b": ["=1+1", "-3", "+"], "50% & up_to": ["=1+1", "5%b"], "$x^$":
     ("name", "options"),
     [
         ("urn", {"draws": 20_000}),
-        ("coin", {"draws": 700}),
+        ("coin-grid", {"draws": 700}),
+        ("loaded-d20", {"draws": 300}),
         ("cookies", {"draws": 40}),
         ("dice", {"draws": 500, "every": 7}),
     ],
@@ -54,8 +55,8 @@ def test_json_keys(bd):
     assert list(document) == ["title", "seed", "truth", "steps", "summary"]
     assert list(document["steps"][0]) == ["draw", "outcome", "evidence", "hypotheses"]
     summary = document["summary"]
-    assert " ".join(summary) == "draws leaders posterior next log10_evidence credible_set parameters asked"
-    assert list(map(type, summary["parameters"]["n"].values())) == [str, float, str, list]
+    assert " ".join(summary) == "draws leaders posterior next log10_evidence credible_set parameters asked chances fit"
+    assert list(map(type, summary["parameters"]["n"].values())) == [str, float, str, list, bool]
     assert list(summary["asked"][0]) == ["condition", "prior", "posterior", "log10_bayes_factor"]
     assert bd("run dice -n 0 --format json").json["steps"] == []
 
@@ -140,7 +141,9 @@ def test_latex_compiles(bd, write, line):
     ("line", "texts"),
     [
         ("run s.yaml -n 3 --truth a|b", ["$x^$", "a|b (truth)", "50% &amp; up_to", "Posterior probability", "prior"]),
-        ("run coin -n 1e5 --final", ["Draws (log scale)", "95% interval", "truth"]),
+        ("run coin-grid -n 1e5 --final", ["Draws (log scale)", "95% interval", "truth"]),
+        ("run coin -n 1e5 --final --truth heads=3,tails=2", ["P(heads)", "Density", "likelihood", "truth"]),
+        ("run loaded-d20 -n 50 --final", ["Posterior probability", "Density, if the contents are unknown"]),
         ("run urn -n 0", ["3 red (truth)"]),
         ("study beads", ["decided", "right", "wrong"]),
     ],

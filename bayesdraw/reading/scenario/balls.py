@@ -7,7 +7,6 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from fractions import Fraction
-from functools import reduce
 from typing import NamedTuple
 
 import numpy as np
@@ -68,21 +67,49 @@ class _Term(NamedTuple):
 
 
 def read_contents(node: Node, scope: Scope, notes: list[str]) -> Contents:
+    terms = _terms(node, scope, notes, _check_amount)
+    with scope.blamed(node):
+        return _known(terms, scope, node, notes)
+
+
+def read_weights(node: Node, scope: Scope, notes: list[str]) -> tuple[Contents, np.ndarray]:
+    """The weights of an `unknown`, scaled up until they are whole; and by how much."""
+    if isinstance(node.value, str):
+        raise node.fault("`unknown` needs its outcomes", "Write it as [heads, tails] or {heads: 2, tails: 2}.")
+    terms = _terms(node, scope, notes, _check_weight)
+    with scope.blamed(node):
+        total = _total(terms)
+        refuse(total.floor() > limits.BALLS, f"the weights total more than the limit of {limits.BALLS:,}")
+        scale = _common_bottom(terms, total)
+        refuse(scale > 10**100, "the weights need more than the limit of 100 digits", "Round them.")
+        return _scaled(terms, total, scale, np.array([False]), scope, unknown=True), scale
+
+
+def _check_amount(label: str, amount: Rationals) -> None:
+    if (row := _first(amount.top < 0)) is not None:
+        hint = "An amount cannot be negative: change it, or narrow the parameter's range."
+        raise RowError(f"the amount of '{label}' is {value_text(amount.at(row))}", row, hint)
+
+
+def _check_weight(label: str, weight: Rationals) -> None:
+    if (row := _first(weight.top <= 0)) is not None:
+        hint = "A weight must be above 0. Write 1 for a flat prior, or leave out an outcome that cannot occur."
+        raise RowError(f"the weight of '{label}' is {value_text(weight.at(row))}", row, hint)
+
+
+def _terms(node: Node, scope: Scope, notes: list[str], check: Callable[[str, Rationals], None]) -> list[_Term]:
     written = _written(node, notes)
     terms: list[_Term] = []
     ranged = any(RANGE.fullmatch(str(key.value)) or REFERENCE.fullmatch(str(key.value)) for key, _ in written)
     for key, value in written:
         amount = scope.value(value, f"the amount of '{clip(str(key.value))}'")
         with scope.blamed(value):
-            if (row := _first(amount.top < 0)) is not None:
-                cause = f"the amount of '{clip(str(key.value))}' is {value_text(amount.at(row))}"
-                raise RowError(cause, row, "An amount cannot be negative: change it, or narrow the parameter's range.")
+            check(clip(str(key.value)), amount)
         with scope.blamed(key):
             terms += [_Term(k, amount * applies, str(value.value)) for k, applies in _keys(key, scope, ranged)]
             if len(terms) * scope.size > limits.AMOUNTS:
                 raise InputError(f"hypotheses times keys is past the limit of {limits.AMOUNTS:,} amounts")
-    with scope.blamed(node):
-        return _scaled(terms, scope, node, notes)
+    return terms
 
 
 def _written(node: Node, notes: list[str]) -> list[tuple[Node, Node]]:
@@ -141,33 +168,48 @@ def ball_numbers(values: Rationals) -> np.ndarray:
     return values.floor()
 
 
-def _scaled(terms: list[_Term], scope: Scope, node: Node, notes: list[str]) -> Contents:
-    total, counted = Rationals.of(0), np.array([not any("%" in term.text for term in terms)])
+def _total(terms: list[_Term]) -> Rationals:
+    total = Rationals.of(0)
     for term in terms:
         total = bounded(total + (term.amount if isinstance(term.key, str) else term.amount * term.balls))
-        counted = counted & term.amount.is_whole()
     refuse(total.top == 0, "the urn has nothing in it", "Give at least one ball an amount above 0.")
+    return total
+
+
+def _known(terms: list[_Term], scope: Scope, node: Node, notes: list[str]) -> Contents:
+    total, counted = _total(terms), np.array([not any("%" in term.text for term in terms)])
+    for term in terms:
+        counted = counted & term.amount.is_whole()
     refuse(counted & (total.floor() > limits.BALLS), f"the urn is past the limit of {limits.BALLS:,} balls")
     integers.check_room(scope.size * integers.bits(total.top) / integers.BITS_PER_DIGIT)
     off = ~counted & (total.top != total.bottom)
     if off.any() and (note := _rounded(terms, total, off)):
         notes.append(f"{node.place}: {scope.describe(int(off.argmax()))}: {note}")
     # Probabilities are scaled up until they are whole. Counts stay as they are.
-    scale = reduce(_lcm, (term.amount.bottom for term in terms), total.bottom)
+    scale = _common_bottom(terms, total)
     if counted.any() and integers.bits(scale) > 1:
         scale = np.where(counted, 1, scale)
+    return _scaled(terms, total, scale, counted, scope, unknown=False)
 
+
+def _scaled(
+    terms: list[_Term], total: Rationals, scale: np.ndarray, counted: np.ndarray, scope: Scope, unknown: bool
+) -> Contents:
     def scaled(amount: Rationals) -> np.ndarray:
         if len(scale) == 1 and np.array_equal(scale, amount.bottom):
             return integers.narrow(amount.top)
         return (amount * Rationals(scale)).floor()
 
     balls = tuple(Balls(term.key, scaled(term.amount), slice(0, scope.size)) for term in terms)
-    return Contents(balls, np.broadcast_to(scaled(total), scope.size), np.broadcast_to(counted, scope.size))
+    totals, counted, unknowns = (np.broadcast_to(column, scope.size) for column in (scaled(total), counted, unknown))
+    return Contents(balls, totals, counted, unknowns)
 
 
-def _lcm(left: np.ndarray, right: np.ndarray) -> np.ndarray:
-    return integers.times(left, right // np.gcd(left, right))
+def _common_bottom(terms: list[_Term], total: Rationals) -> np.ndarray:
+    common = total.bottom
+    for term in terms:
+        common = integers.times(common, term.amount.bottom // np.gcd(common, term.amount.bottom))
+    return common
 
 
 def _rounded(terms: list[_Term], total: Rationals, off: np.ndarray) -> str:
@@ -206,4 +248,4 @@ def read_traits(node: Node) -> tuple[Contents, dict[str, list[str]]]:
             counts.append(read_count(ball["count"].text("a count")) if "count" in ball else 1)
     terms = [_Term(f"kind {place}", Rationals.of(count), "") for place, count in enumerate(counts)]
     with node.blamed():
-        return _scaled(terms, Scope.of_one("the urn"), node, []), values
+        return _known(terms, Scope.of_one("the urn"), node, []), values

@@ -4,29 +4,30 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, NamedTuple
+from typing import Any
 
 from ... import limits
-from ...errors import InputError, Place, clip
+from ...errors import CallError, InputError, Place, clip
 from ...model.contents import Contents
 from ...model.draws import Batch
 from ...model.hypotheses import Hypotheses
 from ...model.outcomes import Observer
 from ...model.scenario import Scenario
-from ...model.urns import WITH_REPLACEMENT, Urns
+from ...model.urns import Urns
 from ...numbers.numerals import read_count
 from ..observations import Observations
 from ..text import text_blocks
 from . import bundled, nodes
 from .balls import Scope, read_contents, read_traits
-from .entries import read_entries, read_prior
+from .entries import new_entry, read_entries
 from .nodes import Node, node_of
 from .observer import read_seen_as, seen_among
+from .rules import Drawing, given_urn, needs_replacement
 from .spelling import check_spelling
+from .weights import read_prior
 
 _HIDDEN = Scope.of_one("the hidden urn")
-_KEYS = ("title", "description", "urn", "hypotheses", "replacement", "seen_as", "observed", "draws", "seed")
-_NEEDS_COUNTS = "Write whole numbers of balls, as in {heads: 50, tails: 50}, or draw with replacement."
+_KEYS = ("title", "description", "urn", "hypotheses", "replacement", "seen_as", "observed", "draws", "seed", "add")
 
 
 def read_file(name: str) -> Scenario:
@@ -53,71 +54,69 @@ def _scenario(root: Node, source: str, notes: list[str]) -> Scenario:
     fields = root.fields("a scenario", _KEYS, "`bayesdraw show urn` prints one to start from.")
     if "urn" not in fields and "hypotheses" not in fields:
         raise root.fault("the scenario has neither `hypotheses` nor `urn`", "`bayesdraw show urn` prints an example.")
-    replacement = _yes_or_no(fields["replacement"]) if "replacement" in fields else True
     observer, erring = read_seen_as(fields["seen_as"], notes) if "seen_as" in fields else (Observer({}), None)
-    entries = read_entries(fields["hypotheses"], notes) if "hypotheses" in fields else []
+    drawing = Drawing.read(fields, observer)
+    entries = read_entries(fields["hypotheses"], drawing, notes) if "hypotheses" in fields else []
     hypotheses = None
     if entries:
         with fields.get("seen_as", root).blamed():
-            contents = Contents.joined([entry.contents for entry in entries]).seen_by(observer)
-        families = tuple(entry.family for entry in entries)
-        hypotheses = Hypotheses(families, Urns(contents, WITH_REPLACEMENT), read_prior(entries, notes))
-    hidden = _hidden(fields, hypotheses, notes) if "urn" in fields else _Hidden()
-    written = [(entry.fields["urn"], entry.contents) for entry in entries]
-    own = [(fields["urn"], hidden.contents)] if hidden.contents and hidden.row is None and not hidden.traits else []
-    notes += check_spelling(written + own, fields.get("seen_as"), observer)
-    urn = hidden.contents
-    if urn and hidden.row is None:
-        with fields["urn"].blamed():
-            urn = (
-                seen_among(urn, hypotheses.urns.contents)
-                if hypotheses and own
-                else (urn if hidden.traits else urn.urn(0)).seen_by(observer)
+            urns = Urns.joined([entry.urns for entry in entries], observer)
+        hypotheses = Hypotheses(tuple(entry.family for entry in entries), urns, read_prior(entries, notes))
+
+    node, written = fields.get("urn"), [(entry.urn, entry.urns.contents) for entry in entries]
+    truth, contents, traits = _hidden(node, hypotheses, notes) if node else (None, None, {})
+    if traits and observer.seen_as:
+        raise fields["seen_as"].fault("`seen_as` does not apply to balls with traits", "Give them another trait.")
+    notes += check_spelling(
+        [*written, (node, contents)] if node and contents else written, fields.get("seen_as"), observer
+    )
+    add = drawing.for_given_urns(hypotheses)
+    urn = hypotheses.urns.urn(truth) if hypotheses and truth is not None else None
+    if node and contents:
+        with node.blamed():
+            contents = (
+                seen_among(contents, hypotheses.urns.contents)
+                if hypotheses and not traits
+                else contents.seen_by(observer)
             )
-    uncounted = (_uncounted(entry.fields["urn"], entry.contents, entry.scope) for entry in entries)
+            urn = drawing.known(contents, _HIDDEN) if drawing.add else given_urn(contents, add)
+
+    obstacles = (needs_replacement(entry.urn, entry.urns.contents, entry.scope) for entry in entries)
+    add_node = drawing.add or next((entry.fields["add"] for entry in entries if "add" in entry.fields), None)
+    clash = "`add` says what a draw does, so it cannot be used with --replacement or --no-replacement"
     scenario = Scenario(
         source=source,
         title=" ".join(fields["title"].text("the title").split()) if "title" in fields else os.path.basename(source),
         description=fields["description"].text("the description").strip() if "description" in fields else "",
         hypotheses=hypotheses,
-        urn=Urns(urn, WITH_REPLACEMENT) if urn else None,
-        truth=hidden.row,
-        traits=hidden.traits or {},
+        urn=urn,
+        truth=truth,
+        traits=traits,
         observed=_observed(fields["observed"], hypotheses) if "observed" in fields else None,
         draws=_count(fields["draws"], "`draws`") if "draws" in fields else None,
         seed=_seed(fields["seed"]) if "seed" in fields else None,
         notes=tuple(dict.fromkeys(notes)),
-        hypotheses_obstacle=erring or next(filter(None, uncounted), None),
-        urn_obstacle=_uncounted(*own[0], _HIDDEN) if own else None,
+        add=add,
+        new_entry=new_entry(fields["hypotheses"], entries) if entries else "",
+        hypotheses_obstacle=erring or next(filter(None, obstacles), None),
+        urn_obstacle=needs_replacement(node, contents, _HIDDEN) if node and contents else None,
+        add_obstacle=CallError(clash, "Leave the flag out, or change `add`.", add_node.place) if add_node else None,
     )
-    return scenario.with_replacement(replacement, uses_urn=True)
+    return scenario if drawing.replacement else scenario.with_replacement(False, uses_urn=True)
 
 
-class _Hidden(NamedTuple):
-    contents: Contents | None = None
-    row: int | None = None  # if it names a hypothesis
-    traits: dict[str, list[str]] | None = None
-
-
-def _hidden(fields: dict[str, Node], hypotheses: Hypotheses | None, notes: list[str]) -> _Hidden:
-    node = fields["urn"]
+def _hidden(
+    node: Node, hypotheses: Hypotheses | None, notes: list[str]
+) -> tuple[int | None, Contents | None, dict[str, list[str]]]:
+    """The hypothesis that the top `urn` names, or else its contents and any traits."""
     if isinstance(node.value, str) and hypotheses:
         with node.blamed():
-            row = hypotheses.find(node.value)
-        return _Hidden(hypotheses.urns.contents.urn(row), row)
-    if not (isinstance(node.value, list) and node.value and isinstance(node.value[0].value, dict)):
-        return _Hidden(read_contents(node, _HIDDEN, notes))
-    if "seen_as" in fields and fields["seen_as"].value:
-        raise fields["seen_as"].fault("`seen_as` does not apply to balls with traits", "Give them another trait.")
-    contents, traits = read_traits(node)
-    return _Hidden(contents, traits=traits)
-
-
-def _yes_or_no(node: Node) -> bool:
-    word = node.text("`replacement`").lower()
-    if word not in ("true", "yes", "false", "no"):
-        raise node.fault(f"`replacement` cannot be '{clip(word)}'", "Write true or false.")
-    return word in ("true", "yes")
+            return hypotheses.find(node.value), None, {}
+    if isinstance(node.value, list) and node.value and isinstance(node.value[0].value, dict):
+        return None, *read_traits(node)
+    if isinstance(node.value, dict) and "unknown" in node.value and not isinstance(node.value["unknown"][1].value, str):
+        raise node.fault("the hidden urn cannot be `unknown`", "List it under `hypotheses`, and write its name here.")
+    return None, read_contents(node, _HIDDEN, notes), {}
 
 
 def _count(node: Node, what: str) -> int:
@@ -129,13 +128,6 @@ def _seed(node: Node) -> int:
     if not re.fullmatch(r"[0-9](_?[0-9]){0,299}", node.text("`seed`")):
         raise node.fault(f"'{clip(str(node.value))}' is not a seed", "A seed is a whole number, 0 or more.")
     return int(node.text("`seed`"))
-
-
-def _uncounted(node: Node, contents: Contents, scope: Scope) -> InputError | None:
-    if contents.counted.all():
-        return None
-    who = scope.describe(int(contents.counted.argmin()))
-    return node.fault(f"drawing without replacement needs counts, and {who} has probabilities", _NEEDS_COUNTS)
 
 
 def _observed(node: Node, hypotheses: Hypotheses | None) -> tuple[Batch, ...]:

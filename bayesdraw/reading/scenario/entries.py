@@ -1,23 +1,19 @@
-"""The `hypotheses` key as a whole: its entries, their priors and their shares."""
+"""The `hypotheses` key as a whole: its entries, and their names."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
 
-from ... import limits
 from ...errors import InputError, clip
-from ...model.contents import Contents
 from ...model.family import Family
-from ...model.prior import Prior, Share, check_some, check_weights
-from ...numbers.numerals import NUMBER, read_number, value_text
-from ...numbers.rationals import Rationals
-from .balls import Scope, read_contents
+from ...model.urns import Urns
+from .balls import EXAMPLE, Scope, read_contents
 from .families import Room, read_family
 from .nodes import Node
+from .rules import Drawing
 
-_KEYS = ("name", "urn", "prior", "for", "where", "share")
+_KEYS = ("name", "urn", "prior", "for", "where", "share", "unknown", "add")
 _EXAMPLE = "Write each as  - {name: fair, urn: {heads: 1, tails: 1}}"
 
 
@@ -26,30 +22,59 @@ class Entry(NamedTuple):
     fields: dict[str, Node]
     family: Family
     scope: Scope
-    contents: Contents
+    urn: Node  # the value of `urn` or of `unknown`
+    urns: Urns
 
 
-def read_entries(node: Node, notes: list[str]) -> list[Entry]:
+def read_entries(node: Node, drawing: Drawing, notes: list[str]) -> list[Entry]:
     if isinstance(node.value, dict):
-        written = [(key, _named(key, value)) for key, value in node.pairs("`hypotheses`")]
+        written = [(key, _named(key, value, notes)) for key, value in node.pairs("`hypotheses`")]
     else:
         written = [
             (item, item.fields("a hypothesis", _KEYS, _EXAMPLE)) for item in node.items("`hypotheses`", _EXAMPLE)
         ]
     if not written:
         raise node.fault("there are no hypotheses", _EXAMPLE)
-    room, entries = Room(), []
-    for item, fields in written:
-        family, scope = read_family(item, fields, room)
-        entries.append(Entry(item, fields, family, scope, read_contents(fields["urn"], scope, notes)))
+    room = Room()
+    entries = [_entry(item, fields, drawing, room, notes) for item, fields in written]
     _check_names(entries)
     return entries
 
 
-def _named(name: Node, node: Node) -> dict[str, Node]:
+def _entry(node: Node, fields: dict[str, Node], drawing: Drawing, room: Room, notes: list[str]) -> Entry:
+    if "urn" in fields and "unknown" in fields:
+        raise fields["unknown"].fault("`unknown` stands in place of `urn`, and this hypothesis has both", "Keep one.")
+    urn = fields.get("urn") or fields.get("unknown")
+    if urn is None:
+        raise node.fault("this hypothesis has no urn", f"Add `urn:` or `unknown:`. {EXAMPLE}")
+    family, scope = read_family(node, fields, urn, room)
+    if "urn" in fields:
+        return Entry(
+            node, fields, family, scope, urn, drawing.known(read_contents(urn, scope, notes), scope, fields.get("add"))
+        )
+    urns = drawing.unknown(urn, scope, fields.get("add"), notes)
+    outcomes = urns.contents.seen_by(drawing.observer).outcomes
+    if outcomes.size == 2 and "p" not in family.parameters:
+        family = family._replace(p_is=outcomes.label(0))
+    return Entry(node, fields, family, scope, urn, urns)
+
+
+def new_entry(node: Node, entries: Sequence[Entry]) -> str:
+    """How one more hypothesis would be written in this file, with %s in place of its urn."""
+    fields = entries[0].fields
+    weight = "share: 1, " if "share" in fields or "for" in fields else "prior: 1, " if "prior" in fields else ""
+    line = (
+        f"- {{name: something else, {weight}%s}}" if isinstance(node.value, list) else f"something else: {{{weight}%s}}"
+    )
+    return f"{line}  # and give the family share: 1" if "for" in fields and "share" not in fields else line
+
+
+def _named(name: Node, node: Node, notes: list[str]) -> dict[str, Node]:
     """A name maps to an urn or to an entry. `for` could be a ball, so only `urn` or nesting marks an entry."""
     if name.value in _KEYS and isinstance(node.value, str):
         raise name.fault(f"'{name.value}' stands where a hypothesis should start", "Start each entry with '- '.")
+    if name.value == "unknown" and isinstance(node.value, list):
+        notes.append(f'{name.place}: "unknown" is a name here. For unknown contents, write  NAME: {{unknown: [...]}}')
     values = {key: value for key, (_, value) in node.value.items()} if isinstance(node.value, dict) else {}
     if "urn" not in values and all(isinstance(value.value, str) for value in values.values()):
         for key in values:
@@ -91,75 +116,3 @@ def _surely_distinct(entry: Entry) -> bool:
     columns = np.array([np.broadcast_to(values.floats(), family.size) for values in family.parameters.values()])
     columns = columns[:, np.lexsort(columns)]
     return bool((columns[:, 1:] != columns[:, :-1]).any(axis=0).all())
-
-
-def read_prior(entries: Sequence[Entry], notes: list[str]) -> Prior:
-    sizes = [entry.family.size for entry in entries]
-    mixed = len(entries) > 1 and any("for" in entry.fields for entry in entries)
-    has_shares = mixed or any("share" in entry.fields for entry in entries)
-    key = "share" if has_shares else "prior"
-    lacking = [entry for entry in entries if key not in entry.fields]
-    if lacking and mixed:
-        cause = "beside a family, every entry needs a `share`, and this one has none"
-        hint = "Add  share: 1  to each to weigh the entries alike, however many members each has."
-        raise lacking[0].node.fault(cause, hint)
-    if lacking and len(lacking) < len(entries):
-        raise lacking[0].node.fault(f"this hypothesis has no {key}, and others have", "Give one to all or to none.")
-    if lacking:
-        return Prior(sum(sizes))
-    parts = [_weights(entry) for entry in entries]
-    given = [entry.fields[key] for entry in entries]
-    if not has_shares:
-        if len(entries) > 1 or isinstance(given[0].value, list):
-            _note_total(given, "prior", notes)
-        with given[0].blamed():
-            return Prior(sum(sizes), check_some(Rationals.joined(parts, sizes)))
-    shares, start = [], 0
-    for entry, node, weights in zip(entries, given, parts, strict=True):
-        with entry.scope.blamed(node):
-            share = check_weights(entry.scope._replace(parameters={}).value(node, "a share"), "share").at(0)
-        if "for" not in entry.fields and weights.at(0) != 1:
-            notes.append(
-                f"{entry.fields['prior'].place}: beside a `share`, the `prior` of one hypothesis has no effect."
-            )
-        if share:
-            with entry.fields.get("prior", node).blamed():
-                check_some(weights)
-        shares.append(Share(slice(start, start + entry.family.size), share))
-        start += entry.family.size
-    with given[0].blamed():
-        check_some(Rationals.of(*(share.weight for share in shares)), "share")
-    _note_total(given, "share", notes)
-    return Prior(start, Rationals.joined(parts, sizes), tuple(shares))
-
-
-def _weights(entry: Entry) -> Rationals:
-    node, size = entry.fields.get("prior"), entry.family.size
-    if node is None:
-        return Rationals.of(1)
-    if isinstance(node.value, list) and "for" in entry.fields:
-        if len(node.value) != size:
-            raise node.fault(f"there are {len(node.value):,} weights for {size:,} hypotheses", "Give one for each.")
-        weights = Rationals.of(*(entry.scope._replace(parameters={}).value(n, "a prior").at(0) for n in node.value))
-    else:
-        weights = entry.scope.value(node, "a prior")
-    with entry.scope.blamed(node):
-        return check_weights(weights)
-
-
-def _note_total(nodes: Sequence[Node], noun: str, notes: list[str]) -> None:
-    texts = [str(item.value) for node in nodes for item in (node.value if isinstance(node.value, list) else [node])]
-    if note := missed_total(texts, noun):
-        notes.append(f"{nodes[0].place}: {note}")
-
-
-def missed_total(texts: Sequence[str], noun: str) -> str:
-    """A note if weights were written as decimals, and so look like probabilities, but do not total 1."""
-    if not all(map(NUMBER.fullmatch, texts)) or all("/" in text or text.strip().isdigit() for text in texts):
-        return ""
-    total = Fraction(0)
-    for text in texts:
-        total += read_number(text)
-        if total.denominator.bit_length() > 4 * limits.FORMULA_DIGITS:
-            return ""
-    return "" if total == 1 else f"the {noun}s total {clip(value_text(total), 24)}, so they were scaled to total 1."

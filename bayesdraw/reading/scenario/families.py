@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from fractions import Fraction
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from ...numbers.formulas import FUNCTIONS, NAME, WORDS, Formula
 from ...numbers.numerals import NUMBER, read_number
 from ...numbers.operations import bounded, refuse
 from ...numbers.rationals import Rationals
-from .balls import EXAMPLE, RANGE, Scope
+from .balls import RANGE, Scope
 from .nodes import Node
 
 _VALUES = "Write a list such as [4, 6, 8], or a range such as 0..6 or 0..1 step 0.01."
@@ -44,21 +45,20 @@ class Room:
         self.hypotheses, self.combinations, self.amounts = limits.HYPOTHESES, limits.COMBINATIONS, limits.AMOUNTS
 
 
-def read_family(entry: Node, fields: Mapping[str, Node], room: Room) -> tuple[Family, Scope]:
-    if "urn" not in fields:
-        raise entry.fault("this hypothesis has no urn", f"Add `urn:`. {EXAMPLE}")
+def read_family(entry: Node, fields: Mapping[str, Node], urn: Node, room: Room) -> tuple[Family, Scope]:
     if "where" in fields and "for" not in fields:
         raise fields["where"].fault("`where` picks among the values of `for`, and there is no `for`")
-    scope = _members(fields, room) if "for" in fields else _scope({}, 1)
+    steps: dict[str, Fraction] = {}
+    scope = _members(fields, room, steps) if "for" in fields else _scope({}, 1)
     room.hypotheses -= scope.size
-    room.amounts -= scope.size * len(fields["urn"].value)
+    room.amounts -= scope.size * len(urn.value)
     if room.hypotheses < 0:
         raise entry.fault(f"this is past the limit of {limits.HYPOTHESES:,} hypotheses", "Take fewer values.")
     if room.amounts < 0:
         raise entry.fault(f"hypotheses times keys is past the limit of {limits.AMOUNTS:,} amounts")
     with entry.blamed():
         naming = Names.of(fields["name"].text("a name") if "name" in fields else None, scope.parameters)
-    return Family(naming, scope.parameters, scope.size), _scope(dict(scope.parameters), scope.size, naming)
+    return Family(naming, scope.parameters, scope.size, steps), _scope(dict(scope.parameters), scope.size, naming)
 
 
 def _scope(parameters: dict[str, Rationals], size: int, naming: Names | None = None) -> Scope:
@@ -72,7 +72,8 @@ def _scope(parameters: dict[str, Rationals], size: int, naming: Names | None = N
     return Scope(parameters, size, describe)
 
 
-def _members(fields: Mapping[str, Node], room: Room) -> Scope:
+def _members(fields: Mapping[str, Node], room: Room, steps: dict[str, Fraction]) -> Scope:
+    """Also fills in the steps that are not whole."""
     scope = _scope({}, 1)
     pairs = fields["for"].pairs("`for`", "Write it as  for: {k: 0..6}")
     if not pairs:
@@ -86,7 +87,10 @@ def _members(fields: Mapping[str, Node], room: Room) -> Scope:
             raise key.fault("`step` here would be a parameter", "Write it inside the range, as in 0..1 step 0.1.")
         if not re.fullmatch(NAME, name) or name in WORDS or name in FUNCTIONS:
             raise key.fault(f"'{clip(name)}' cannot name a parameter", "Use one word, such as k or bias.")
-        scope = _with_parameter(scope, name, values, most, limit)
+        spans = [_span(item, scope) for item in (values.value if isinstance(values.value, list) else [values])]
+        scope = _with_parameter(scope, name, spans, values, most, limit)
+        if fine := [span.step.at(0) for span in spans if not span.step.is_whole()[0]]:
+            steps[name] = min(fine)
         room.amounts -= scope.size
         if room.amounts < 0:
             raise values.fault(f"hypotheses times parameters is past the limit of {limits.AMOUNTS:,} values")
@@ -100,9 +104,8 @@ def _members(fields: Mapping[str, Node], room: Room) -> Scope:
     return _scope({name: values[kept] for name, values in scope.parameters.items()}, len(kept))
 
 
-def _with_parameter(scope: Scope, name: str, node: Node, most: int, limit: str) -> Scope:
+def _with_parameter(scope: Scope, name: str, spans: list[_Span], node: Node, most: int, limit: str) -> Scope:
     """Each member so far, once for each value of a new parameter."""
-    spans = [_span(item, scope) for item in (node.value if isinstance(node.value, list) else [node])]
     with scope.blamed(node):
         counts = []
         for span in spans:

@@ -1,0 +1,78 @@
+"""The posterior of a parameter, and of an outcome's chance."""
+
+import math
+from collections.abc import Iterator
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from ..bayes import Belief
+from ..model.draws import blocks_of
+from ..model.urns import Urns
+from ..numbers import integers
+from ..numbers.betas import Mixture
+from ..numbers.probabilities import DOUBT
+from ..numbers.rationals import Rationals
+from .comparing import first_reaching
+
+_NEGLIGIBLE = 2.0**-70  # beside the tail that a quantile cuts off
+
+
+class Estimate(NamedTuple):
+    """The numbers are Fractions where they are exact."""
+
+    mean: float | Fraction
+    sd: float
+    median: float | Fraction
+    interval: tuple[float | Fraction, float | Fraction]
+
+
+def levels_of(mass: Fraction) -> tuple[Fraction, Fraction, Fraction]:
+    """Those of an interval with equal tails, and between them that of the median."""
+    return (1 - mass) / 2, Fraction(1, 2), (1 + mass) / 2
+
+
+def estimate(belief: Belief, values: Rationals, mass: Fraction) -> Estimate:
+    """Of a number that has one value under each hypothesis."""
+    posterior, size = belief.posterior, len(belief.hypotheses)
+    order = values.ascending(size)
+    order = order[posterior.possible[order]]
+    low, median, high = (values.at(order[first_reaching(belief, order, level)]) for level in levels_of(mass))
+    # Measured from the median, so that a large parameter with a small spread keeps its digits.
+    offsets = np.broadcast_to((values - Rationals.of(median)).floats(), size)
+    sd = math.sqrt(posterior.value @ np.square(offsets - posterior.value @ offsets))
+    if posterior.exact is not None:
+        return Estimate((posterior.exact * values).sum(), sd, median, (low, high))
+    return Estimate(float(posterior.value @ np.broadcast_to(values.floats(), size)), sd, median, (low, high))
+
+
+def chance_mixture(
+    urns: Urns, posterior: np.ndarray, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int
+) -> Mixture:
+    """The distribution of a chance: a point for each known urn, and a Beta for each unknown one.
+
+    It has a row for each of several outcomes under one posterior, or for one outcome under each of several.
+    """
+    contents, matters = urns.contents, np.flatnonzero(np.atleast_2d(posterior).any(axis=0))
+    amounts, total, unknown = contents.amounts(outcomes)[:, matters], contents.total[matters], contents.unknown[matters]
+    spread = unknown & (amounts > 0) & (amounts < total)  # an unknown's chance is 0 for an outcome that it leaves out
+    weights = np.broadcast_to(posterior[..., matters], (len(drawn), len(matters)))
+    betas = urns.betas(outcomes, drawn, all_drawn, matters[unknown])
+    return Mixture(integers.ratio(amounts, total), weights * ~spread, betas, (weights * spread)[:, unknown])
+
+
+def estimate_chances(belief: Belief, outcomes: np.ndarray, mass: Fraction) -> Iterator[Estimate]:
+    """Of these outcomes' chances, averaged over the hypotheses."""
+    urns, seen, posterior = belief.hypotheses.urns, belief.seen, belief.posterior
+    floor = _NEGLIGIBLE * float(1 - mass)
+    weights = np.where(posterior.value > floor, posterior.value, posterior.possible * (mass == 1) * DOUBT)
+    for some in (outcomes[block] for block in blocks_of(len(outcomes), len(urns))):
+        counts = some, seen.count(some), seen.total
+        means, sds = chance_mixture(urns, posterior.value, *counts).moments()
+        mixture = chance_mixture(urns, weights, *counts)
+        lows, medians, highs = (mixture.quantile(level).tolist() for level in levels_of(mass))
+        centres = means.tolist()
+        if posterior.exact is not None:
+            centres = [mean.exact for mean in posterior.averages(urns.mean_chances(*counts))]
+        yield from map(Estimate, centres, sds.tolist(), medians, zip(lows, highs, strict=True))

@@ -1,0 +1,56 @@
+"""Whether any hypothesis fits the draws. A posterior cannot tell: it only ranks the hypotheses that were listed."""
+
+import math
+from typing import NamedTuple
+
+import numpy as np
+
+from ..bayes import Belief
+from ..model.draws import NOTHING, Tally
+from ..model.urns import Urns
+from ..numbers import integers
+from ..numbers.probabilities import log2_of_sum
+
+WEIGHTS = (1, 10, 100, 1000)
+_POOR = math.log2(1000)  # by Ville's inequality, a true hypothesis is this far behind in at most 1 run of 1,000
+_MOST_OUTCOMES = 10**6  # beyond this, only those that came up are searched for surprises
+
+
+class Surprise(NamedTuple):
+    outcome: int
+    seen: int
+    expected: float
+
+
+class Fit(NamedTuple):
+    log2_ratio: float  # the chance of the draws under urns of unknown contents, over that under the best hypothesis
+    best_weight: int  # of those urns, the one that fits best
+
+    @property
+    def poor(self) -> bool:
+        return self.log2_ratio >= _POOR
+
+
+def check_fit(belief: Belief) -> Fit | None:
+    """None with no draws, or where an `unknown` is listed."""
+    hypotheses = belief.hypotheses
+    if not belief.seen.total or hypotheses.has_unknown:
+        return None
+    rivals = (
+        Urns.of_unknown_contents(hypotheses.outcomes.size, WEIGHTS).likelihood(NOTHING, belief.seen.as_step()).log2[0]
+    )
+    best = belief.likelihood_so_far.log2.max(where=hypotheses.prior.logs.positive, initial=-np.inf)
+    return Fit(float(log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best), WEIGHTS[rivals.argmax()])
+
+
+def surprises(urn: Urns, seen: Tally, most: int) -> list[Surprise]:
+    """The outcomes whose counts lie furthest from what this urn expects, in standard deviations."""
+    size = urn.contents.outcomes.size
+    outcomes = np.arange(size) if size <= _MOST_OUTCOMES else seen.outcomes
+    counts = seen.count(outcomes)
+    expected = seen.total * integers.ratio(urn.contents.amounts(outcomes)[:, 0], urn.contents.total)
+    distance = abs(counts - expected) / np.sqrt(np.maximum(expected, 1e-300))
+    furthest = np.argsort(-distance, kind="stable")[:most]
+    return [
+        Surprise(int(outcomes[i]), int(counts[i]), expected[i]) for i in furthest if distance[i] >= distance.max() / 2
+    ]

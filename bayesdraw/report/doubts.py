@@ -1,0 +1,78 @@
+"""What a summary says first: that no hypothesis fits the draws, or that a grid is too coarse for them."""
+
+import re
+from collections.abc import Iterator
+from fractions import Fraction
+from json import dumps
+
+from ..engine.fit import Fit, surprises
+from ..engine.result import Result
+from ..labels import listing
+from ..model.hypotheses import Hypotheses
+from ..model.outcomes import Outcomes, range_text
+from ..model.scenario import Scenario
+from ..numbers.numerals import value_text
+from .style import Style
+
+_MOST_SURPRISES = 3
+
+
+def doubts(result: Result, style: Style) -> Iterator[list[str]]:
+    """The lines of each."""
+    if result.fit and result.fit.poor:
+        yield _poor_fit(result, result.fit, style)
+    for name, step in result.coarse.items():
+        yield _coarse(result, name, step)
+
+
+def _poor_fit(result: Result, fit: Fit, style: Style) -> list[str]:
+    hypotheses, leader = result.belief.hypotheses, int(result.leaders[0])
+    furthest = [
+        f"{hypotheses.outcomes.label(each.outcome)} ({each.seen:,} seen, {style.number(each.expected, 1e15)} expected)"
+        for each in surprises(hypotheses.urns.urn(leader), result.belief.seen, _MOST_SURPRISES)
+    ]
+    ratio = style.ratio(fit.log2_ratio)
+    return [
+        "No hypothesis fits these draws, so do not rely on the posteriors.",
+        f"An urn of unknown contents makes them {ratio} times as likely as the best hypothesis does.",
+        f'Furthest from what "{hypotheses.name(leader)}" expects: {listing(furthest)}.',
+        *_advice(result.request.scenario, hypotheses, fit.best_weight),
+    ]
+
+
+def _advice(scenario: Scenario, hypotheses: Hypotheses, weight: int) -> list[str]:
+    if scenario.add or hypotheses.urns.removes or hypotheses.outcomes.observer.scale > 1:  # `unknown` would be refused
+        return ["Check the draws, or add hypotheses with other contents."]
+    return [
+        "To allow for any contents, add this to the hypotheses:",
+        "  " + scenario.new_entry % _unknown(hypotheses.outcomes, weight),
+    ]
+
+
+def _unknown(outcomes: Outcomes, weight: int) -> str:
+    """As YAML."""
+    keys = [range_text(key) if isinstance(key, range) else _yaml_text(key) for key in outcomes.stretches]
+    return (
+        f"unknown: [{', '.join(keys)}]"
+        if weight == 1
+        else f"unknown: {{{', '.join(f'{key}: {weight}' for key in keys)}}}"
+    )
+
+
+def _yaml_text(label: str) -> str:
+    return label if re.fullmatch(r"\w+( \w+)*", label) and not label[0].isdigit() else dumps(label, ensure_ascii=False)
+
+
+def _coarse(result: Result, name: str, step: Fraction) -> list[str]:
+    hypotheses = result.belief.hypotheses
+    advice = [f"Write a smaller step, such as {value_text(step / 100)}."]
+    if hypotheses.outcome_of(name) is not None and hypotheses.urns.fixed and hypotheses.outcomes.observer.scale == 1:
+        advice = [
+            f"{advice[0]} Or allow every value, by putting this in place of `for` and `urn`:",
+            f"  {_unknown(hypotheses.outcomes, 1)}",
+        ]
+    return [
+        f"The grid of {name} is too coarse. Its values are {value_text(step)} apart, and the draws say more than that.",
+        f"So there is no interval for {name}, and the rest holds only if it is exactly one of those values.",
+        *advice,
+    ]
