@@ -85,13 +85,18 @@ def reach(beliefs: Beliefs, members: np.ndarray, level: Fraction) -> np.ndarray:
 
 
 def group_reaches(beliefs: Beliefs, group: Group, level: Fraction) -> tuple[np.ndarray, np.ndarray]:
-    """For each belief: whether the group reaches the level, and the log of its posterior."""
+    """For each belief: whether the group reaches the level, and roughly its posterior."""
+    share = across(np.add, beliefs.posterior.value * group.under_each(beliefs.seen))[:, 0]
+    reached, close = share > float(level), np.flatnonzero(abs(share - float(level)) < 1e-5)
+    if len(close):
+        some = beliefs[close]
 
-    def exactly(index: int, posterior: Rationals) -> Fraction | None:
-        return group.exact(beliefs.seen.at(index), posterior, _TIE_GROUP_DIGITS)
+        def exactly(index: int, posterior: Rationals) -> Fraction | None:
+            return group.exact(some.seen.at(index), posterior, _TIE_GROUP_DIGITS)
 
-    inside, outside = group.weigh(beliefs.seen, beliefs.posterior)
-    return _odds_reach(beliefs, inside.log2, outside.log2, level, exactly), inside.log2
+        inside, outside = group.weigh(some.seen, some.posterior)
+        reached[close] = _odds_reach(some, inside.log2, outside.log2, level, exactly)
+    return reached, share
 
 
 def _odds_reach(

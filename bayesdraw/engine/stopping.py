@@ -67,14 +67,15 @@ def decide(beliefs: Beliefs, targets: Sequence[Target]) -> tuple[np.ndarray, np.
     deciding, winners = _decide_hypotheses(beliefs, [t for t in targets if not isinstance(t.subject, Group)])
     if not (groups := verdict_groups(targets)):
         return deciding, winners
-    log2 = np.full((len(beliefs), len(beliefs.hypotheses) + len(groups)), -np.inf)
-    log2[deciding, : -len(groups)] = np.where(winners, beliefs.posterior.log2[deciding], -np.inf)
-    for column, group in enumerate(groups, len(beliefs.hypotheses)):
+    size = len(beliefs.hypotheses)
+    scores = np.full((size + len(groups), len(beliefs)), -1.0).T  # the posterior of each verdict that is open
+    scores[deciding, :size] = np.where(winners, beliefs.posterior.value[deciding], -1)
+    for column, group in enumerate(groups, size):
         reached, posterior = group_reaches(beliefs, group, _lowest_level(targets, group))
-        log2[reached, column] = posterior[reached]
-    best = across(np.maximum, log2)
-    deciding = np.flatnonzero(best > -np.inf)
-    return deciding, log2[deciding] >= best[deciding] - 2 * beliefs.hypotheses.urns.rounding(beliefs.seen.most_draws)
+        scores[reached, column] = posterior[reached]
+    best = across(np.maximum, scores)
+    deciding = np.flatnonzero(best > -1)
+    return deciding, scores[deciding] >= best[deciding] - beliefs.hypotheses.urns.rounding(beliefs.seen.most_draws)
 
 
 def _lowest_level(targets: Sequence[Target], subject: int | Group) -> Fraction:

@@ -2,17 +2,17 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from itertools import compress, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from ..errors import InputError, clip
 from ..labels import listing
 from ..numbers import operations
+from ..numbers.betas import Betas
 from ..numbers.formulas import Formula, chance_label
 from ..numbers.probabilities import Probabilities, log2_of_sum
 from ..numbers.rationals import Rationals
@@ -63,37 +63,35 @@ class Group:
             members[split.rows] = others[split.rows] = False
         return cls(condition, hypotheses, members, others, tuple(splits))
 
-    def _parts(self, seen: Tallies | RunningTally) -> Iterator[tuple[np.ndarray, Probabilities, Probabilities]]:
-        """For each split: its rows, and after each set of counts, the probability that they meet it and do not."""
-        for split in self.splits:
-            betas = self.hypotheses.urns.betas(
-                np.array([split.outcome]), seen.count(split.outcome), seen.totals, split.rows
-            )
-            log2, inside = np.moveaxis(betas.log2_between(split.cuts), 0, -1), split.inside.T
-            sides = (log2_of_sum(np.where(side, log2, -np.inf)) for side in (inside, ~inside))
-            yield split.rows, *map(Probabilities.from_log2, sides)  # type: ignore[misc]
+    def _betas(self, split: _Split, seen: Tallies | RunningTally) -> Betas:
+        outcome = np.array([split.outcome])
+        return self.hypotheses.urns.betas(outcome, seen.count(split.outcome), seen.totals, split.rows)
 
     def under_each(self, seen: Tallies | RunningTally) -> np.ndarray:
-        """The probability that the condition holds, given each hypothesis and each set of counts."""
-        chances = np.tile(self.members.astype(float), (len(seen.totals), 1))
-        for rows, inside, _ in self._parts(seen):
-            chances[:, rows] = inside.value
+        """Roughly, the probability that the condition holds, given each hypothesis and each set of counts."""
+        chances = np.repeat(self.members[None].astype(float), len(seen.totals), axis=0)
+        for split in self.splits:
+            betas = self._betas(split, seen)
+            below: list[Any] = [0, *(betas.below(cut.floats()) for cut in split.cuts[1:-1]), 1]
+            masses = (np.subtract(high, low) for low, high in pairwise(below))
+            chances[:, split.rows] = sum(inside * mass for inside, mass in zip(split.inside, masses, strict=True))
         return chances
 
     def weigh(self, seen: Tallies | RunningTally, posterior: Probabilities) -> tuple[Probabilities, Probabilities]:
         """The probability that it holds and that it does not, for each row of posteriors."""
         inside, outside = [posterior[:, self.members]], [posterior[:, self.others]]
-        for rows, meets, fails in self._parts(seen):
-            inside.append(posterior[:, rows] * meets)
-            outside.append(posterior[:, rows] * fails)
+        for split in self.splits:
+            log2 = np.moveaxis(self._betas(split, seen).log2_between(split.cuts), 0, -1)
+            for parts, cells in ((inside, split.inside.T), (outside, ~split.inside.T)):
+                chance = Probabilities.from_log2(log2_of_sum(np.where(cells, log2, -np.inf)))
+                parts.append(posterior[:, split.rows] * chance)
         return Probabilities.of_sides(inside, outside)
 
     def exact(self, seen: Tally, posterior: Rationals, digits: float) -> Fraction | None:
         """The probability that it holds. It is no fraction if an `unknown` has weights that are not whole."""
         total = (posterior * Rationals(self.members.astype(np.int64))).sum()
         for split in self.splits:
-            outcome = np.array([split.outcome])
-            betas = self.hypotheses.urns.betas(outcome, seen.count(outcome), seen.total, split.rows)
+            betas = self._betas(split, seen.as_step())
             for place, row in enumerate(split.rows.tolist()):
                 masses = betas.exact_between(place, [cut.at(place) for cut in split.cuts], digits)
                 if masses is None:
@@ -112,7 +110,7 @@ class Group:
     @property
     def cost(self) -> int:
         """The work of weighing it once, for a study's budget."""
-        return len(self.members) + sum(100 * len(split.rows) * (len(split.cuts) - 2) for split in self.splits)
+        return len(self.members) + sum(25 * len(split.rows) * (len(split.cuts) - 2) for split in self.splits)
 
 
 def _chances_named(formula: Formula, hypotheses: Hypotheses) -> dict[str, int]:

@@ -38,6 +38,12 @@ class Betas:
 
         return special.betaincinv(*self.weights, tail), special.betainccinv(*self.weights, tail)
 
+    def below(self, x: np.ndarray) -> np.ndarray:
+        """The probability below x. It is quick, but far out in a tail it rounds to 0 or 1."""
+        from scipy import special
+
+        return np.asarray(special.betainc(*self.weights, x))
+
     def log2_between(self, cuts: Sequence[Rationals]) -> np.ndarray:
         """The probability between each cut and the next, along a new first axis. The cuts rise from 0 to 1."""
         one = Rationals.of(1)
@@ -144,7 +150,7 @@ class Mixture(NamedTuple):
             """A point that reaches the level exactly must not miss it by rounding."""
             if level <= 0.5:
                 below = (self.point_weights * (self.points <= x)).sum(axis=1) * (1 + 1e-13)
-                return np.asarray(below + (self.beta_weights * special.betainc(a, b, x)).sum(axis=1) >= float(level))
+                return np.asarray(below + (self.beta_weights * self.betas.below(x)).sum(axis=1) >= float(level))
             above = (self.point_weights * (self.points > x)).sum(axis=1) * (1 - 1e-13)
             return np.asarray(above + (self.beta_weights * special.betaincc(a, b, x)).sum(axis=1) <= float(1 - level))
 

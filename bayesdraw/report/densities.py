@@ -29,9 +29,10 @@ def pictured_outcomes(belief: Belief) -> list[int]:
     outcomes = np.union1d(outcomes, np.arange(min(hypotheses.outcomes.size, _MOST_PANELS)))
     chances = integers.ratio(urn.contents.amounts(outcomes)[:, 0], urn.contents.total)
     outcomes, chances = outcomes[(chances > 0) & (chances < 1)], chances[(chances > 0) & (chances < 1)]
+    most = _MOST_PANELS if hypotheses.lone_unknown else 1
     if hypotheses.outcomes.size == 2:
         return [hypotheses.outcome_of("p") or 0][: len(outcomes)]
-    return list(outcomes[highest(abs(seen.count(outcomes) - seen.total * chances), _MOST_PANELS)].tolist())
+    return list(outcomes[highest(abs(seen.count(outcomes) - seen.total * chances), most)].tolist())
 
 
 def densities(result: Result, outcome: int) -> list[Series]:
@@ -70,6 +71,6 @@ def chance_panels(result: Result) -> Iterator[Panel]:
             drawn.append(draws)
             quantiles.append([mixture.quantile(level) for level in levels_of(result.request.mass)])
         truth = hidden.first_chance(outcome).floats()[0] if hidden and not hidden.contents.unknown[0] else None
-        measure = "Density" if hypotheses.urns.contents.unknown.all() else "Density, if the contents are unknown"
+        measure = "Density" if hypotheses.urns.contents.unknown.all() else "Density, if unknown"
         name = f"P({hypotheses.outcomes.label(outcome)})"
         yield Panel(name, np.concatenate(drawn), np.hstack(quantiles), densities(result, outcome), measure, truth)

@@ -143,7 +143,7 @@ def test_latex_compiles(bd, write, line):
         ("run s.yaml -n 3 --truth a|b", ["$x^$", "a|b (truth)", "50% &amp; up_to", "Posterior probability", "prior"]),
         ("run coin-grid -n 1e5 --final", ["Draws (log scale)", "95% interval", "truth"]),
         ("run coin -n 1e5 --final --truth heads=3,tails=2", ["P(heads)", "Density", "likelihood", "truth"]),
-        ("run loaded-d20 -n 50 --final", ["Posterior probability", "Density, if the contents are unknown"]),
+        ("run loaded-d20 -n 50 --final", ["Posterior probability", "Density, if unknown"]),
         ("run urn -n 0", ["3 red (truth)"]),
         ("study beads", ["decided", "right", "wrong"]),
     ],
