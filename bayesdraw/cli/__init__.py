@@ -4,13 +4,14 @@ import gc
 import os
 import sys
 from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from ..errors import BayesdrawError, CallError
 from .commands import check, list_, prob, run, show, step, study
+from .endings import Signalled, discard, unwind_on_signals
 from .stderr import say
 
 
@@ -21,8 +22,8 @@ def _exit_statuses() -> Iterator[None]:
         sys.stdout.flush()
     except BrokenPipeError:
         _abandon_output(0)
-    except KeyboardInterrupt:
-        _abandon_output(130)
+    except KeyboardInterrupt as end:
+        _abandon_output(end.status if isinstance(end, Signalled) else 130)
     except BayesdrawError as error:
         say(str(error))
         sys.exit(2 if isinstance(error, CallError) else 1)
@@ -35,8 +36,7 @@ def _exit_statuses() -> Iterator[None]:
 
 
 def _abandon_output(status: int) -> None:
-    with suppress(OSError):  # or Python would try the flush again on its way out
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    discard(sys.stdout)
     sys.exit(status)
 
 
@@ -74,6 +74,8 @@ def cli() -> None:
 def main() -> None:
     # The arrays are too small for BLAS threads to repay their start, and there are few cycles to collect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    os.environ["MPLBACKEND"] = "agg"  # plots only go to files, and a notebook's backend may not be installed here
+    unwind_on_signals()
     gc.set_threshold(200_000, 50, 50)
     # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of faulting each in anew.
     bytes(2**23)

@@ -53,7 +53,7 @@ def run(scenario: str, **flags: Any) -> None:
         if output.output is None and sys.stdout.isatty():  # the bar makes way for the output
             parts = progress.until(parts, Result if output.form == "json" else object)
         with output.opened() as (file, plot):
-            result = write_run(parts, output.writer(request, file))
+            result = write_run(parts, output.writer(request, file), to_the_end=output.plot is not None)
             plot(result)
     source.report(result.draws)
     if is_data and (why := ending(result)):
@@ -96,12 +96,15 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
     session = Session(loaded, options, note)
     given = real_draws(options, session.request.hypotheses.outcomes, note) if options.has_draws else None
     piped = output.form != "table" and output.output is None
+    screen, keeps = sys.stderr if piped else sys.stdout, bool(piped or output.output or output.plot)
+    prompt = Prompt(session, output.style, screen, [scenario, f"{scenario}.yaml"], quiz, keeps)
     with output.opened() as (file, plot):
-        screen = sys.stderr if piped else sys.stdout
-        Prompt(session, output.style, screen, [scenario, f"{scenario}.yaml"], quiz).converse(given)
+        cut_short = prompt.converse(given)
+        plot(session.result(PLOT_DETAIL if output.plot else 0))
         if piped or output.output:
             write_run(run_steps(session.so_far(), session.batches()), output.writer(session.so_far(), file))
-        plot(session.result(PLOT_DETAIL if output.plot else 0))
+    if cut_short:
+        raise cut_short
 
 
 @click.command(short_help="Exact probabilities for an urn, with the working.")
@@ -167,6 +170,7 @@ def study(scenario: str, **flags: Any) -> None:
     with output.opened() as (file, plot):
         with Progress() as progress:
             done = carry_out_study(loaded, options, note, progress.show)
+        plot(done)
         if output.form in ("csv", "json"):
             from ..render import csv, json, records
 
@@ -175,7 +179,6 @@ def study(scenario: str, **flags: Any) -> None:
             )
         else:
             Page(output.form, file).end(study_report(done, output.style, loaded.description))
-        plot(done)
     if done.request.random_prior:
         note(f"the random prior has seed {done.request.seed}.")
     if done.trials and output.form in ("csv", "json"):

@@ -3,8 +3,9 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol
 
 from ..api.options import Options, exclusive
@@ -17,6 +18,7 @@ from ..reading.scenario.document import read_file
 from ..render.files import destination
 from ..render.pages import Page, PageWriter
 from ..report.style import Style
+from .endings import outlasting
 from .stderr import note
 
 if TYPE_CHECKING:
@@ -67,9 +69,17 @@ class Output(NamedTuple):
 
     @contextmanager
     def opened(self) -> Iterator[tuple[BinaryIO, Callable[[Result | Study], None]]]:
-        """The output's file, and a way to draw the plot. Both are opened first, so that a bad path costs no work."""
-        with destination(self.output) as file, plotting(self.plot) as plot:
-            yield file, plot
+        """The output's file, and a function to name what to plot.
+
+        Both files are opened first, so that a bad path costs no work. The plot is drawn last, so that the output is
+        safe if it fails, and it is drawn even if nobody reads the output to its end.
+        """
+        subjects: list[Result | Study] = []
+        with plotting(self.plot) as draw:
+            with outlasting(sys.stdout, self.plot is not None), destination(self.output) as file:
+                yield file, subjects.append
+            for subject in subjects:
+                draw(subject)
 
     def writer(self, request: Request, file: BinaryIO) -> Writer:
         """Each is imported only when it is used: a short run takes about as long as its imports."""
@@ -84,15 +94,20 @@ class Output(NamedTuple):
         return PageWriter(request, self.style, Page(self.form, file))
 
 
-def write_run(parts: Iterable[Steps | Result], writer: Writer) -> Result:
-    """Nothing is written before the first part is known, so an early error leaves no output."""
-    for number, part in enumerate(parts):
-        if number == 0:
-            writer.start()
-        if isinstance(part, Steps):
+def write_run(parts: Iterator[Steps | Result], writer: Writer, to_the_end: bool = False) -> Result:
+    """Nothing is written before the first part is known, so an early error leaves no output.
+
+    With `to_the_end`, the run goes on unwritten if its reader leaves.
+    """
+    part = next(parts)
+    with outlasting(sys.stdout, to_the_end):
+        writer.start()
+        while isinstance(part, Steps):
             writer.add(part)
-    assert isinstance(part, Result)
-    writer.finish(part)
+            part = next(parts)
+        writer.finish(part)
+    while isinstance(part, Steps):
+        part = next(parts)
     return part
 
 
@@ -123,10 +138,13 @@ def _picture_form(path: str) -> str:
 
 
 def protect(path: str, inputs: Sequence[str | None]) -> None:
+    """Refuse to write to a file that is read, by its name or as standard input."""
     for source in filter(None, inputs):
-        if os.path.isfile(path) and os.path.isfile(source) and os.path.samefile(path, source):
-            cause = "this file is an input, and writing to it would destroy it"
-            raise CallError(cause, "Pick another name.", Place(path))
+        with suppress(OSError, ValueError):
+            read = os.fstat(sys.stdin.fileno()) if source == "-" else os.stat(source)
+            if os.path.isfile(path) and os.path.samestat(os.stat(path), read):
+                cause = "this file is an input, and writing to it would destroy it"
+                raise CallError(cause, "Pick another name.", Place(path))
 
 
 def load_scenario(name: str) -> Scenario:

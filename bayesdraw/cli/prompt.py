@@ -27,6 +27,7 @@ from ..report.run_report import RANGES_NOTE, reveal, summary
 from ..report.style import Style
 from ..report.tables import Tables, step_title
 from ..report.words import manner, masthead, target_words
+from .endings import ignore_signals, outlasting
 from .output import plotting, protect
 from .stderr import Progress, say
 
@@ -45,7 +46,11 @@ _NAMES = [usage.split()[0] for usage in COMMANDS]
 
 
 class Prompt:
-    def __init__(self, session: Session, style: Style, screen: TextIO, inputs: Sequence[str], quiz: bool) -> None:
+    def __init__(
+        self, session: Session, style: Style, screen: TextIO, inputs: Sequence[str], quiz: bool, keeps: bool
+    ) -> None:
+        """`keeps` says that the draws are written somewhere at the end, so they must outlast the screen."""
+        self._keeps = keeps
         self._session, self._screen, self._inputs, self._quiz = session, screen, inputs, quiz
         self._terminal, self._tables = Terminal(screen), Tables(session.request.hypotheses, style, session.request.mass)
         self._outcomes = session.request.hypotheses.outcomes
@@ -58,7 +63,24 @@ class Prompt:
         if self._typing:
             self._edit_lines()
 
-    def converse(self, given: Source | None) -> None:
+    def _show(self, blocks: Iterable[Block]) -> None:
+        with outlasting(self._screen, self._keeps):
+            self._terminal.show(blocks)
+
+    def converse(self, given: Source | None) -> BaseException | None:
+        """Gives what cut it short, such as Ctrl-C or a hang-up, if there are draws to be kept first."""
+        try:
+            try:
+                self._converse(given)
+            finally:  # a hang-up shows as a failed read or write too, and its signal may come at any moment after
+                ignore_signals()
+        except (KeyboardInterrupt, OSError) as end:
+            if self._keeps and self._session.belief.seen.total:
+                return end
+            raise
+        return None
+
+    def _converse(self, given: Source | None) -> None:
         session, request = self._session, self._session.request
         line = f"Draws {manner(request.hypotheses.urns)}: real if typed, simulated if from the hidden urn."
         blocks = masthead(request.scenario.title, request.scenario.description, f"{line} Seed {request.seed}.")
@@ -68,17 +90,15 @@ class Prompt:
         if given:
             blocks += self._entered(session.observe(given.batches), "real", quiz=False)
             given.report(session.belief.seen.total)
-        self._terminal.show([*blocks, self._advice()] if self._typing else blocks)
+        self._show([*blocks, self._advice()] if self._typing else blocks)
         while not self._over:
             kind = "the file's next draw" if session.scripted else "draw"
             if (typed := self._read(f"[Enter: {kind} | an outcome | undo | help | quit] ")) is not None:
                 try:
-                    self._terminal.show(list(self._obey(typed)))
+                    self._show(list(self._obey(typed)))
                 except BayesdrawError as error:
                     say(str(error))
-        self._terminal.show(
-            [*self._summary(), *quiz_report(self._guesses), *(self._reveal() if session.simulated else ())]
-        )
+        self._show([*self._summary(), *quiz_report(self._guesses), *(self._reveal() if session.simulated else ())])
 
     def _advice(self) -> Block:
         action = "play the file's next observed draw" if self._session.scripted else "draw from the hidden urn"
@@ -137,7 +157,7 @@ class Prompt:
         for steps in entry:
             for step, table in enumerate(self._tables.of(steps)):
                 if quiz:
-                    self._terminal.show(blocks)
+                    self._show(blocks)
                     self._ask(steps[step : step + 1])
                     blocks = []
                 blocks.append(table._replace(title=f"{table.title} ({kind})"))
@@ -226,7 +246,7 @@ class Prompt:
         title = step_title(steps, 0)
         name, prior, posterior = quiz_subject(steps.before, steps.after)
         if not self._over:
-            self._terminal.show([Paragraph([f'{title}. How probable is "{name}" now?'])])
+            self._show([Paragraph([f'{title}. How probable is "{name}" now?'])])
         while not self._over and (line := self._read("[like 83%, 0.83 or 5/6 | Enter: skip] ")):
             with suppress(InputError):
                 if 0 <= (estimate := read_number(line)) <= 1:

@@ -8,6 +8,7 @@ from collections.abc import Iterable, Iterator
 from typing import TYPE_CHECKING, TypeVar
 
 from ..labels import printable
+from .endings import outlasting
 
 if TYPE_CHECKING:
     from ..model.draws import Batch
@@ -16,8 +17,9 @@ _T = TypeVar("_T")
 
 
 def say(message: str) -> None:
-    sys.stderr.write("".join(printable(line.replace("\t", "    ")) + "\n" for line in message.split("\n")))
-    sys.stderr.flush()
+    with outlasting(sys.stderr):
+        sys.stderr.write("".join(printable(line.replace("\t", "    ")) + "\n" for line in message.split("\n")))
+        sys.stderr.flush()
 
 
 def note(message: str) -> None:

@@ -27,10 +27,18 @@ def destination(path: str | None) -> Iterator[BinaryIO]:
         raise InputError(f"cannot write it: {getattr(error, 'strerror', error)}", place=Place(path)) from None
 
 
+def _is_stream(path: str) -> bool:
+    """A device, a pipe, or a file that the shell has opened for us, as with /dev/stdout. It is never replaced."""
+    with suppress(OSError):
+        if any(os.path.samestat(os.stat(path), os.fstat(descriptor)) for descriptor in (1, 2)):
+            return True
+    return not os.path.isfile(path) or os.path.realpath(os.path.dirname(path)) == os.path.realpath("/dev/fd")
+
+
 @contextmanager
 def _replacing(path: str) -> Iterator[BinaryIO]:
-    if os.path.exists(path) and not (os.path.isfile(path) and os.access(path, os.W_OK)):
-        with open(path, "wb") as file:  # a device or a pipe; for a folder or a locked file, the error
+    if os.path.exists(path) and (_is_stream(path) or not os.access(path, os.W_OK)):
+        with open(path, "ab") as file:  # for a folder or a locked file, this gives the error
             yield file
         return
     target = os.path.realpath(path)
