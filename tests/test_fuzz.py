@@ -139,3 +139,34 @@ def test_queries(bd, query, call):
 )
 def test_step(bd, lines, quiz):
     assert bd("step --seed 1" + " --quiz" * quiz, stdin="\n".join(lines)).status == 0
+
+
+weights = st.sampled_from(["1", "2", "0.5", "1e-9", "1e11", "1e-60", "w", "sqrt(2)"])
+contents = st.dictionaries(st.sampled_from(["a", "b", "c", "1..3"]), weights, min_size=1, max_size=3)
+entries = st.tuples(
+    st.sampled_from(["unknown: {}", "unknown: {}", "urn: [a, b, b]", "add: w - 2, urn: [a, a, b, c]"]),
+    contents.map(lambda urn: str(urn).replace("'", "")),
+    st.sampled_from(["1", "1", "0"]),
+    st.sampled_from(["[1]", "[1, 3]"]),
+)
+conditions = soup(["p > 0.5", "P(a) <= 1e-30", "P(b) != 1/3", "w = 1", "not 0.2 < P(a) < w"], 2, " or ")
+OUTPUTS = ["", "--exact", "--format json", "--wide", "--wide --exact", "--format json --exact", "--mass 1", "--top 1"]
+
+
+@given(
+    st.lists(entries, min_size=1, max_size=2),
+    st.sampled_from(
+        ["-n 0", "-n 5", "-n 999 --final", "--observe a=1e9", "--observe a=3,b=1e6", "--truth a=1,b=2 -n 3"]
+    ),
+    conditions,
+    st.sampled_from(OUTPUTS),
+)
+def test_unknowns_and_conditions(bd, write, listed, draws, condition, flags):
+    lines = (
+        f"- {{name: h{i} $w, share: {share}, for: {{w: {values}}}, {form.format(urn)}}}\n"
+        for i, (form, urn, share, values) in enumerate(listed)
+    )
+    write("hypotheses:\n" + "".join(lines))
+    asked, until = (["--ask", condition], ["--until", f"{condition}=0.8"]) if condition else ([], [])
+    assert settled(bd(f"run s.yaml --seed 1 {draws} {flags}", *asked, *until))
+    assert settled(bd("study s.yaml -n 3", *until))

@@ -113,7 +113,7 @@ def make_request(scenario: Scenario, options: Options, note: Note, simulating: b
 def _check_choice(hypotheses: Hypotheses, targets: Sequence[Target]) -> None:
     if hypotheses.lone_unknown and not all(isinstance(target.subject, Group) for target in targets):
         chance = "p" if hypotheses.outcome_of("p") is not None else f"P({hypotheses.outcomes.label(0)})"
-        hint = f"Give a condition on a chance, as in --until '{chance} > 0.5=0.95' --until '{chance} < 0.5=0.95'."
+        hint = f"Stop on a condition, as in --until '{chance} > 0.5=0.95'. In a study, that takes the place of --final."
         raise CallError("the only hypothesis is an `unknown`, so there is none to decide for", hint)
 
 

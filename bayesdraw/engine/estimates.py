@@ -12,7 +12,7 @@ from ..model.draws import blocks_of
 from ..model.urns import Urns
 from ..numbers import integers
 from ..numbers.betas import Mixture
-from ..numbers.probabilities import DOUBT
+from ..numbers.probabilities import DOUBT, Probabilities
 from ..numbers.rationals import Rationals
 from .comparing import first_reaching
 
@@ -45,6 +45,26 @@ def estimate(belief: Belief, values: Rationals, mass: Fraction) -> Estimate:
     if posterior.exact is not None:
         return Estimate((posterior.exact * values).sum(), sd, median, (low, high))
     return Estimate(float(posterior.value @ np.broadcast_to(values.floats(), size)), sd, median, (low, high))
+
+
+def grid_step(belief: Belief, parameter: str) -> Fraction | None:
+    """The parameter's step, if the SD of its posterior on that grid is under half of it.
+
+    Hypotheses beside the grid are left out: that "fair" leads says nothing about how fine the grid is.
+    """
+    grids = [(family, rows) for family, rows in belief.hypotheses.entries() if parameter in family.steps]
+    if not grids:
+        return None
+    log2 = np.concatenate([belief.posterior.log2[rows] for _, rows in grids])
+    values = np.concatenate(
+        [np.broadcast_to(family.parameters[parameter].floats(), family.size) for family, _ in grids]
+    )
+    if log2.max() == -np.inf:
+        return None
+    weights = Probabilities.from_log2(log2 - log2.max()).value
+    variance = np.average(np.square(values - np.average(values, weights=weights)), weights=weights)
+    step = max(family.steps[parameter] for family, _ in grids)
+    return step if math.sqrt(variance) < step / 2 else None
 
 
 def chance_mixture(

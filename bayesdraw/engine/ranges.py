@@ -17,11 +17,12 @@ _MOST_RANGES = 12
 def round_cuts(belief: Belief) -> list[Fraction]:
     """Round numbers over the bulk of the posterior, with 0 and 1 at the ends."""
     low, high = (end.item() for end in _betas(belief).interval(_TAIL))
-    unit = Fraction(10) ** math.floor(math.log10(max(high - low, 1e-14) / _MOST_RANGES))
+    unit = Fraction(10) ** math.floor(math.log10(max(high - low, 1e-11) / _MOST_RANGES))
     for width in (unit, 2 * unit, 5 * unit, 10 * unit, 20 * unit):
         first, last = math.floor(Fraction(low) / width), math.ceil(Fraction(high) / width)
         if last - first <= _MOST_RANGES:
             break
+    first, last = min(first, int(1 / width) - 2), max(last, 2)  # a posterior pressed against 0 or 1 still gets ranges
     if 1 / width <= _MOST_RANGES:
         first, last = 0, int(1 / width)
     return sorted({Fraction(0), Fraction(1), *(width * place for place in range(first, last + 1))})

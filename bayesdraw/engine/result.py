@@ -15,7 +15,7 @@ from ..model.draws import Tally, blocks_of
 from ..model.groups import Group
 from ..numbers.probabilities import DOUBT, Probability
 from .comparing import credible_set, leaders
-from .estimates import Estimate, estimate, estimate_chances
+from .estimates import Estimate, estimate, estimate_chances, grid_step
 from .exact import exact_belief
 from .fit import Fit, check_fit
 from .grouping import thinned
@@ -115,11 +115,9 @@ class Result:
 
     @cached_property
     def coarse(self) -> dict[str, Fraction]:
-        """The parameters that the draws pin down more finely than their grid can show, each with its step."""
-        steps = sorted(
-            (step, name) for family in self.belief.hypotheses.families for name, step in family.steps.items()
-        )
-        return {name: step for step, name in steps if name in self.parameters and self.parameters[name].sd < step / 2}
+        """The parameters whose posterior is narrower than their grid can show, each with its step."""
+        steps = ((name, grid_step(self.belief, name)) for name in self.parameters)
+        return {name: step for name, step in steps if step}
 
     @cached_property
     def chances(self) -> list[Estimate] | None:

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..errors import InputError, clip
-from ..labels import listing
+from ..labels import listing, loose
 from ..numbers import operations
 from ..numbers.betas import Betas
 from ..numbers.formulas import Formula, chance_label
@@ -19,6 +19,7 @@ from ..numbers.rationals import Rationals
 from .draws import RunningTally, Tallies, Tally
 from .family import Family
 from .hypotheses import Hypotheses
+from .outcomes import Outcomes
 from .urns import Urns
 
 
@@ -115,19 +116,36 @@ class Group:
 
 def _chances_named(formula: Formula, hypotheses: Hypotheses) -> dict[str, int]:
     """The names that stand for an outcome's chance in every hypothesis, with those outcomes."""
-    known, found = hypotheses.parameter_names, {}
+    found = {}
     for name in sorted(formula.parameters):
         if (label := chance_label(name)) is not None:
-            if (outcome := hypotheses.outcomes.match(label)) is None:
-                raise hypotheses.outcomes.mismatch(label)
-            found[name] = outcome
-        elif name not in known:
-            example = f"name a hypothesis, or compare a chance such as P({clip(hypotheses.outcomes.label(0))})"
-            hint = f"The parameters are {listing(known)}." if known else f"There are none here: {example}."
-            raise InputError(f"no hypothesis has a parameter {clip(name)}", hint)
+            found[name] = _outcome(label, hypotheses.outcomes)
+        elif name not in hypotheses.parameter_names:
+            raise InputError(f"no hypothesis has a parameter {clip(name)}", _what_to_write(name, hypotheses))
         elif (outcome := hypotheses.outcome_of(name)) is not None:
             found[name] = outcome
     return found
+
+
+def _outcome(label: str, outcomes: Outcomes) -> int:
+    """In data, a ball stands for what it is seen as. Its chance, though, may be only a part of that outcome's."""
+    outcome = outcomes.match(label)
+    if outcome is None:
+        raise outcomes.mismatch(label)
+    if loose(seen := outcomes.label(outcome)) != loose(label):
+        raise InputError(f"'{clip(label)}' is a ball, not what the observer writes down", f"Ask about P({clip(seen)}).")
+    return outcome
+
+
+def _what_to_write(name: str, hypotheses: Hypotheses) -> str:
+    if hypotheses.match(name) is not None:
+        return f"To ask about the hypothesis {clip(name)}, give its name alone."
+    chance = (
+        f"An outcome's chance is written P({clip(hypotheses.outcomes.label(hypotheses.outcomes.match(name) or 0))})."
+    )
+    return (
+        f"The parameters are {listing(hypotheses.parameter_names)}. {chance}" if hypotheses.parameter_names else chance
+    )
 
 
 def _split(formula: Formula, family: Family, rows: slice, chances: dict[str, int], urns: Urns) -> _Split:

@@ -27,7 +27,7 @@ class Scenario:
     seed: int | None
     notes: tuple[str, ...]
     add: int  # the rule for contents that a call gives as the hidden urn
-    new_entry: str  # how this file would list one more hypothesis, with %s in place of its urn
+    new_entry: str  # how this file would list one more hypothesis, with %s in place of its name and its urn
     # Why the hypotheses' urns, or the hidden one, cannot be drawn from without replacement.
     hypotheses_obstacle: InputError | None
     urn_obstacle: InputError | None

@@ -46,22 +46,24 @@ class Betas:
 
     def log2_between(self, cuts: Sequence[Rationals]) -> np.ndarray:
         """The probability between each cut and the next, along a new first axis. The cuts rise from 0 to 1."""
-        one = Rationals.of(1)
-        places = np.array(np.broadcast_arrays(*(part.floats() for cut in cuts for part in (cut, one - cut))))
-        places = places.reshape(len(places), *[1] * (self.first.ndim - 1), -1)
-        a, b, x, rest = np.broadcast_arrays(*self.weights, places[::2], places[1::2])
+        x = self._stacked([cut.floats() for cut in cuts])
+        rest = self._stacked([(Rationals.of(1) - cut).floats() for cut in cuts])
+        a, b, x, rest = np.broadcast_arrays(*self.weights, x, rest)
         below, above = _log_tail(a, b, x, rest), _log_tail(b, a, rest, x)
         from_below = below[1:] < above[:-1]  # subtract in the smaller tail, where floats are finer
         outer, inner = np.where(from_below, below[1:], above[:-1]), np.where(from_below, below[:-1], above[1:])
         with np.errstate(divide="ignore", invalid="ignore"):
             log_mass = np.where(outer > -np.inf, outer + np.log(-np.expm1(np.minimum(inner - outer, 0))), -np.inf)
-            thin = outer - inner < 1e-6  # the subtraction has lost its digits, but the density is nearly level
-            if thin.any():
-                widths = np.array(np.broadcast_arrays(*((high - low).floats() for low, high in pairwise(cuts))))
-                width = np.broadcast_to(widths.reshape(len(widths), *[1] * (self.first.ndim - 1), -1), thin.shape)[thin]
-                middle, other = x[:-1][thin] + width / 2, rest[1:][thin] + width / 2
-                log_mass[thin] = _log_front(a[1:][thin], b[1:][thin], middle, other) + np.log(width / middle / other)
+            # In a thin stretch the subtraction has lost its digits, but the density is nearly level.
+            width = np.broadcast_to(self._stacked([(high - low).floats() for low, high in pairwise(cuts)]), outer.shape)
+            thin = (outer - inner < 1e-6) & (width < 1e-5 * np.minimum(x[1:], rest[:-1]))
+            middle, other = (x[:-1] + width / 2)[thin], (rest[1:] + width / 2)[thin]
+            log_mass[thin] = _log_front(a[1:][thin], b[1:][thin], middle, other) + np.log(width[thin] / middle / other)
         return np.asarray(log_mass / math.log(2))
+
+    def _stacked(self, columns: list[np.ndarray]) -> np.ndarray:
+        """Along a new first axis, ready to broadcast against the weights."""
+        return np.array(np.broadcast_arrays(*columns)).reshape(len(columns), *[1] * (self.first.ndim - 1), -1)
 
     def exact_between(self, place: int, cuts: Sequence[Fraction], digits: float) -> list[Fraction] | None:
         """The same for one of them, in fractions. There are none unless its weights are whole."""

@@ -53,7 +53,9 @@ def check_room(digits: float) -> None:
 def check_length(length: float, digits: float) -> None:
     """Refuse a number of so many bits if that is more than so many digits."""
     if length > digits * BITS_PER_DIGIT + 1:
-        raise TooLong(f"an exact value passes the limit of {digits:,.0f} digits")
+        raise TooLong(
+            f"an exact value passes the limit of {digits:,.0f} digits", "Leave out --exact, or use fewer draws."
+        )
 
 
 def check_column(length: float, rows: int, digits: float) -> None:

@@ -43,7 +43,10 @@ def draw(chart: Chart, width: int, plain: bool) -> list[Line]:
         while line[-1][0] == " ":
             line.pop()
         lines.append(line)
-    ends = [f"{end:,.0f}" if float(end).is_integer() and abs(end) < 1e16 else f"{end:.7g}" for end in (low, high)]
+    digits = next((n for n in range(7, 17) if f"{low:.{n}g}" != f"{high:.{n}g}"), 7)
+    ends = [
+        f"{end:,.0f}" if float(end).is_integer() and abs(end) < 1e16 else f"{end:.{digits}g}" for end in (low, high)
+    ]
     lines.append([(" " * (_MARGIN - 1) + corner + across * columns, "dim")])
     lines.append([(" " * _MARGIN + ends[0] + " " + ends[1].rjust(columns - len(ends[0]) - 1), "dim")])
     return lines

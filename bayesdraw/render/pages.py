@@ -3,6 +3,7 @@
 import codecs
 import sys
 from collections.abc import Iterable
+from itertools import chain
 from typing import BinaryIO, TextIO, cast
 
 from ..bayes import Steps
@@ -43,12 +44,15 @@ class Page:
 class PageWriter:
     def __init__(self, request: Request, style: Style, page: Page) -> None:
         self._request, self._tables, self._page = request, Tables(request.hypotheses, style, request.mass), page
+        self._opening: list[Block] = []
 
     def start(self) -> None:
-        self._page.show(opening(self._request))
+        """The opening waits for the first table, so that an error in that leaves no output."""
+        self._opening = opening(self._request)
 
     def add(self, steps: Steps) -> None:
-        self._page.show(self._tables.of(steps))
+        self._page.show(chain(self._opening, self._tables.of(steps)))
+        self._opening = []
 
     def finish(self, result: Result) -> None:
-        self._page.end(closing(result, self._tables))
+        self._page.end([*self._opening, *closing(result, self._tables)])

@@ -40,7 +40,7 @@ def densities(result: Result, outcome: int) -> list[Series]:
     outcomes, seen = np.array([outcome]), result.belief.seen
     prior, posterior = (_if_unknown(belief, outcomes) for belief in (result.request.prior, result.belief))
     low, high = (posterior.quantile(level)[0] for level in (Fraction(1, 1000), Fraction(999, 1000)))
-    unit = 10.0 ** math.floor(math.log10(max(high - low, 1e-13) / 2))
+    unit = 10.0 ** math.floor(math.log10(max(high - low, 1e-11) / 2))
     ends = (math.floor(low / unit) - 1) * unit, (math.ceil(high / unit) + 1) * unit
     first, last = ends if high - low < 1 / 4 else (0, 1)
     x = np.linspace(max(first, 0), min(last, 1), _POINTS)

@@ -27,15 +27,11 @@ def doubts(result: Result, style: Style) -> Iterator[list[str]]:
 
 def _poor_fit(result: Result, fit: Fit, style: Style) -> list[str]:
     hypotheses, leader = result.belief.hypotheses, int(result.leaders[0])
-    furthest = [
-        f"{hypotheses.outcomes.label(each.outcome)} ({each.seen:,} seen, {style.number(each.expected, 1e15)} expected)"
-        for each in surprises(hypotheses.urns.urn(leader), result.belief.seen, _MOST_SURPRISES)
-    ]
     ratio = style.ratio(fit.log2_ratio)
     return [
         "No hypothesis fits these draws, so do not rely on the posteriors.",
         f"An urn of unknown contents makes them {ratio} times as likely as the best hypothesis does.",
-        f'Furthest from what "{hypotheses.name(leader)}" expects: {listing(furthest)}.',
+        f'Furthest from what "{hypotheses.name(leader)}" expects: {furthest_words(result, style)}.',
         *_advice(result.request.scenario, hypotheses, fit.best_weight),
     ]
 
@@ -45,7 +41,7 @@ def _advice(scenario: Scenario, hypotheses: Hypotheses, weight: int) -> list[str
         return ["Check the draws, or add hypotheses with other contents."]
     return [
         "To allow for any contents, add this to the hypotheses:",
-        "  " + scenario.new_entry % _unknown(hypotheses.outcomes, weight),
+        "  " + scenario.new_entry % ("something else", _unknown(hypotheses.outcomes, weight)),
     ]
 
 
@@ -65,14 +61,23 @@ def _yaml_text(label: str) -> str:
 
 def _coarse(result: Result, name: str, step: Fraction) -> list[str]:
     hypotheses = result.belief.hypotheses
-    advice = [f"Write a smaller step, such as {value_text(step / 100)}."]
-    if hypotheses.outcome_of(name) is not None and hypotheses.urns.fixed and hypotheses.outcomes.observer.scale == 1:
-        advice = [
-            f"{advice[0]} Or allow every value, by putting this in place of `for` and `urn`:",
-            f"  {_unknown(hypotheses.outcomes, 1)}",
-        ]
-    return [
-        f"The grid of {name} is too coarse. Its values are {value_text(step)} apart, and the draws say more than that.",
-        f"So there is no interval for {name}, and the rest holds only if it is exactly one of those values.",
-        *advice,
+    lines = [
+        f"The grid of {name} is too coarse: the posterior is narrower than its step of {value_text(step)}.",
+        f"So there is no interval for {name}, and the rest holds only if it lies exactly on the grid.",
+        f"Write a smaller step, such as {value_text(step / 100)}.",
     ]
+    if hypotheses.outcome_of(name) is not None and hypotheses.urns.fixed and hypotheses.outcomes.observer.scale == 1:
+        entry = result.request.scenario.new_entry.partition("  #")[0] % ("any value", _unknown(hypotheses.outcomes, 1))
+        lines += ["Or replace the grid with this, which starts with every value equally likely:", f"  {entry}"]
+    return lines
+
+
+def furthest_words(result: Result, style: Style) -> str:
+    """1 (0 seen, 95 expected): the outcomes that surprise the leader most."""
+    hypotheses = result.belief.hypotheses
+    return listing(
+        [
+            f"{hypotheses.outcomes.label(each.outcome)} ({each.seen:,} seen, {style.number(each.expected, 1e15)} expected)"
+            for each in surprises(hypotheses.urns.urn(int(result.leaders[0])), result.belief.seen, _MOST_SURPRISES)
+        ]
+    )

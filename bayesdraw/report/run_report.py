@@ -15,7 +15,7 @@ from .blocks import Block, Heading, Paragraph, Table
 from .chance_tables import has_ranges
 from .charts import charts
 from .curves import highest
-from .doubts import doubts
+from .doubts import doubts, furthest_words
 from .style import Style, percent
 from .tables import Tables
 from .words import manner, masthead, matching, tally_words, target_words, urn_words
@@ -71,7 +71,7 @@ def summary(result: Result, tables: Tables) -> Iterator[Block]:
     after = f"Summary after {counted(seen.total, 'draw')}"
     yield Heading(f"{after}: {tally_words(hypotheses.outcomes, seen)}" if 0 < len(seen.outcomes) <= 6 else after)
     yield from (Paragraph(lines, warning=True) for lines in doubts(result, style))
-    findings = (_lone_chance,) if hypotheses.lone_unknown else (_leaders, _factor, _credible)
+    findings = (_lone_chance,) if hypotheses.lone_unknown else (_leaders, _uneven, _factor, _credible)
     lines = [ending(result), *(line(result, style) for line in (*findings, _next, _evidence))]
     yield Paragraph([line for line in lines if line])
     yield from _estimates(result, style)
@@ -100,11 +100,11 @@ def _estimates(result: Result, style: Style) -> Iterator[Table]:
         yield Table("", ("Parameter", *header), rows, texts=[4])
     told = hypotheses.outcomes.size == 2 and any(hypotheses.outcome_of(name) is not None for name in result.parameters)
     if result.chances and not told:
-        shown = highest(np.array([float(each.mean) for each in result.chances]), style.top).tolist()
+        before = Result(result.request, result.request.prior).next or ()
+        moved = [abs(float(after.mean) - prior.value) for prior, after in zip(before, result.chances, strict=True)]
+        shown = highest(np.array(moved), style.top).tolist()
         rows = [(hypotheses.outcomes.label(outcome), *_estimate(result.chances[outcome], style)) for outcome in shown]
-        caption = (
-            f"The {len(shown):,} likeliest of {len(result.chances):,}." if len(shown) < len(result.chances) else ""
-        )
+        caption = f"The {len(shown):,} of {len(moved):,} that moved most." if len(shown) < len(moved) else ""
         yield Table("", ("Chance of", *header), rows, caption=caption, texts=[4])
 
 
@@ -120,6 +120,14 @@ def _leaders(result: Result, style: Style) -> str:
         return f"Most probable: {_names(result, leaders)}, at {style.chance(posterior)}."
     names = f"{len(leaders):,} hypotheses" if len(leaders) > 8 else _names(result, leaders)
     return f"Most probable: {names} tie, at {style.chance(posterior)} each."
+
+
+def _uneven(result: Result, style: Style) -> str:
+    """An `unknown` that leads does not say by its name what is odd about the draws."""
+    hypotheses = result.belief.hypotheses
+    if not (result.draws and hypotheses.outcomes.size > 2 and hypotheses.urns.contents.unknown[result.leaders[0]]):
+        return ""
+    return f"Furthest from what was expected: {furthest_words(result, style)}."
 
 
 def _factor(result: Result, style: Style) -> str:

@@ -100,7 +100,7 @@ class Tables:
         cells = [column.each(np.arange(len(names))) for column in columns]
         texts = [self.style.texts(column, self.style.exact) for column in cells]
         table = table._replace(header=(heading, *table.header[1:]))
-        return self._filled(table, names, texts, cells[-1], np.zeros(len(names), bool), self.style.exact)
+        return self._filled(table, names, texts, cells[-1], np.zeros(len(names), bool), columns[-1].exact is not None)
 
     def _of_hypotheses(self, steps: Steps) -> Iterator[Table]:
         exact = exact_tables(steps, self.style.exact_digits)

@@ -110,3 +110,17 @@ def test_hypotheses_that_no_draws_can_tell_apart_are_all_right(bd, write):
     assert '"small" and "large" give every sequence the same chance' in bd("check s.yaml").words
     write("replacement: no\nhypotheses: {small: {red: 1, blue: 1}, large: {red: 2, blue: 2}}")
     assert "same chance" not in bd("check s.yaml").words
+
+
+def test_a_hypothesis_beside_the_grid_does_not_make_it_coarse():
+    grid = {"share": 1, "for": {"p": "0..1 step 0.01"}, "urn": {"H": "p", "T": "1 - p"}}
+    coins = {"hypotheses": [{"name": "fair", "share": 1, "urn": ["H", "T"]}, grid]}
+    found = [bayesdraw.run(coins, observed={"H": n, "T": n}).summary.parameters["p"] for n in (500, 50_000)]
+    assert found[0].sd < 0.005
+    assert [each.coarse for each in found] == [False, True]
+
+
+def test_the_face_that_makes_a_die_uneven_is_named(bd):
+    screen = bd(f"run loaded-d20 --observe {NO_ONES} --top 1").words
+    assert "Furthest from what was expected: 1 (0 seen, 95 expected)." in screen
+    assert re.search(r"interval ─+ 1 0\.00\d+ .* The 1 of 20 that moved most", screen)

@@ -32,10 +32,12 @@ ERRING = "seen_as: {a: {a: 0.9, b: 0.1}}\n"
         ("hypotheses:\n- {name: a, urn: [a], unknown: [a, b]}", 2, "has both"),
         ("hypotheses:\n  any: {unknown: {a: 1e13, b: 1}}", 2, "limit"),
         ("hypotheses:\n  any: {unknown: {a: 1e-200, b: 1}}", 2, "limit of 100 digits"),
+        ("hypotheses:\n  any: unknown", 2, "any: {unknown: [heads, tails]}"),
+        ("hypotheses:\n  any: {urn: {unknown: [a, b]}}", 2, "in place of a hypothesis's `urn`"),
         (ANY + ERRING, 2, "observer who errs"),
         (ANY + "replacement: no", 2, "as a family instead"),
         (ANY + "add: 2", 3, "only to the entries that have an `urn`"),
-        (ANY + "urn: {unknown: [a, b]}", 3, "write its name here"),
+        (ANY + "urn: {unknown: [a, b]}", 3, "give that hypothesis's name"),
         ("hypotheses:\n  any: {unknown: [a, b], prior: p}", 2, "its weights are its prior"),
         (PLAIN + "add: 1.5", 3, "whole number, -1 or more"),
         (PLAIN + "add: -2", 3, "whole number, -1 or more"),
@@ -59,6 +61,10 @@ def test_faults_name_their_line(text, line, words):
         ("run lions-tigers-bears --ask", "P(lion) > P(bear)", "this uses P(bear) and P(lion)"),
         ("run lions-tigers-bears --ask", "p > 0.5", "P(lion)"),
         ("run coin --ask", "P(haeds) > 0.5", "Did you mean 'heads'?"),
+        ("run urn --ask", "P(green) > 0.4", "Ask about P(not red)."),
+        ("run coin --ask", "tails > 0.5", "P(tails)"),
+        ("run fair-coin --ask", "biased and p > 0.5", "give its name alone"),
+        ("run coin --observe heads=1e6,tails=1e6", "--exact", "Leave out --exact"),
         ("run coin --until", "0.95", "--until 'p > 0.5=0.95'"),
         ("run coin --until", "p >= 0.5", "a condition, with no threshold"),
         ("run coin --until", "p > 0.5", "a condition, with no threshold"),
@@ -136,3 +142,13 @@ def test_formulas_in_logs_match_exact_ones(text):
     digits, tens = Formula(padded).magnitude(values).as_decimals()
     found = [float(digits.at(row) * Fraction(10) ** int(tens[row % len(tens)])) for row in range(len(wanted))]
     assert found == pytest.approx(wanted.tolist(), rel=1e-7, abs=1e-7 * max(math.fabs(wanted.max()), 1))
+
+
+def test_a_range_alone_gives_each_number_once():
+    die = {"hypotheses": {"fair": {"urn": range(1, 7)}, "any": {"unknown": range(1, 7)}}}
+    assert bayesdraw.run(die, observed=[6, 6]).likelihood[1] == pytest.approx([1 / 6, 2 / 7])
+
+
+def test_a_p_with_two_meanings_is_noted():
+    assert "here p is the chance of a, and elsewhere it is not" in scenario(ANY + "  other: {unknown: [b, a]}").notes[0]
+    assert scenario(ANY + "  other: {unknown: {a: 2, b: 2}}").notes == ()

@@ -114,7 +114,11 @@ def _terms(node: Node, scope: Scope, notes: list[str], check: Callable[[str, Rat
 
 def _written(node: Node, notes: list[str]) -> list[tuple[Node, Node]]:
     if not isinstance(node.value, list):
-        return node.pairs("an urn", EXAMPLE)
+        pairs = node.pairs("an urn", EXAMPLE)
+        if any(key.value == "unknown" and not isinstance(value.value, str) for key, value in pairs):
+            hint = "It stands in place of a hypothesis's `urn`. For the hidden urn, give that hypothesis's name."
+            raise node.fault("`unknown` cannot stand inside an urn", hint)
+        return pairs
     counts = Counter(ball.text("a ball in a list", EXAMPLE) for ball in node.value)
     if match := next(filter(None, map(_SEVERAL.fullmatch, counts)), None):
         notes.append(f"{node.place}: '{clip(match[0])}' in a list is one ball. For several, write {{label: count}}.")

@@ -19,7 +19,7 @@ from ..observations import Observations
 from ..text import text_blocks
 from . import bundled, nodes
 from .balls import Scope, read_contents, read_traits
-from .entries import new_entry, read_entries
+from .entries import new_entry, read_entries, two_meanings_of_p
 from .nodes import Node, node_of
 from .observer import read_seen_as, seen_among
 from .rules import Drawing, given_urn, needs_replacement
@@ -62,6 +62,7 @@ def _scenario(root: Node, source: str, notes: list[str]) -> Scenario:
         with fields.get("seen_as", root).blamed():
             urns = Urns.joined([entry.urns for entry in entries], observer)
         hypotheses = Hypotheses(tuple(entry.family for entry in entries), urns, read_prior(entries, notes))
+        notes += two_meanings_of_p(entries, hypotheses)
 
     node, written = fields.get("urn"), [(entry.urn, entry.urns.contents) for entry in entries]
     truth, contents, traits = _hidden(node, hypotheses, notes) if node else (None, None, {})
@@ -114,8 +115,6 @@ def _hidden(
             return hypotheses.find(node.value), None, {}
     if isinstance(node.value, list) and node.value and isinstance(node.value[0].value, dict):
         return None, *read_traits(node)
-    if isinstance(node.value, dict) and "unknown" in node.value and not isinstance(node.value["unknown"][1].value, str):
-        raise node.fault("the hidden urn cannot be `unknown`", "List it under `hypotheses`, and write its name here.")
     return None, read_contents(node, _HIDDEN, notes), {}
 
 

@@ -1,12 +1,13 @@
 """The `hypotheses` key as a whole: its entries, and their names."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import InputError, clip
 from ...model.family import Family
+from ...model.hypotheses import Hypotheses
 from ...model.urns import Urns
 from .balls import EXAMPLE, Scope, read_contents
 from .families import Room, read_family
@@ -60,12 +61,10 @@ def _entry(node: Node, fields: dict[str, Node], drawing: Drawing, room: Room, no
 
 
 def new_entry(node: Node, entries: Sequence[Entry]) -> str:
-    """How one more hypothesis would be written in this file, with %s in place of its urn."""
+    """How one more hypothesis would be written in this file, with %s in place of its name and its urn."""
     fields = entries[0].fields
     weight = "share: 1, " if "share" in fields or "for" in fields else "prior: 1, " if "prior" in fields else ""
-    line = (
-        f"- {{name: something else, {weight}%s}}" if isinstance(node.value, list) else f"something else: {{{weight}%s}}"
-    )
+    line = f"- {{name: %s, {weight}%s}}" if isinstance(node.value, list) else f"%s: {{{weight}%s}}"
     return f"{line}  # and give the family share: 1" if "for" in fields and "share" not in fields else line
 
 
@@ -75,6 +74,10 @@ def _named(name: Node, node: Node, notes: list[str]) -> dict[str, Node]:
         raise name.fault(f"'{name.value}' stands where a hypothesis should start", "Start each entry with '- '.")
     if name.value == "unknown" and isinstance(node.value, list):
         notes.append(f'{name.place}: "unknown" is a name here. For unknown contents, write  NAME: {{unknown: [...]}}')
+    if node.value == "unknown":
+        raise node.fault(
+            "`unknown` needs its outcomes", f"Write it as  {clip(str(name.value))}: {{unknown: [heads, tails]}}"
+        )
     values = {key: value for key, (_, value) in node.value.items()} if isinstance(node.value, dict) else {}
     if "urn" not in values and all(isinstance(value.value, str) for value in values.values()):
         for key in values:
@@ -116,3 +119,11 @@ def _surely_distinct(entry: Entry) -> bool:
     columns = np.array([np.broadcast_to(values.floats(), family.size) for values in family.parameters.values()])
     columns = columns[:, np.lexsort(columns)]
     return bool((columns[:, 1:] != columns[:, :-1]).any(axis=0).all())
+
+
+def two_meanings_of_p(entries: Sequence[Entry], hypotheses: Hypotheses) -> Iterator[str]:
+    for entry in entries:
+        if entry.family.p_is and hypotheses.outcome_of("p") is None:
+            chance = clip(entry.family.p_is)
+            yield f"{entry.urn.place}: here p is the chance of {chance}, and elsewhere it is not. Ask for P({chance})."
+            return

@@ -93,7 +93,9 @@ def node_of(value: Any, path: str, depth: int = 0) -> Node:
             key: (Node(key, place, True), node_of(item, f"{path}[{key!r}]", depth + 1)) for key, item in items.items()
         }
         return Node(pairs, place)
-    if isinstance(value, Iterable) and not isinstance(value, str | range):
+    if isinstance(value, range):
+        return Node([node_of(label_text(value), path, depth + 1)], place)
+    if isinstance(value, Iterable) and not isinstance(value, str):
         return Node([node_of(item, f"{path}[{i}]", depth + 1) for i, item in enumerate(as_list(value))], place)
     if value is None:
         raise InputError("None is not a value here", "Leave the key out.", place)
