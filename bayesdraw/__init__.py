@@ -20,6 +20,7 @@ __all__ = [
     "StudyResult",
     "Summary",
     "Trace",
+    "Traces",
     "load",
     "prob",
     "run",
@@ -29,6 +30,7 @@ __all__ = [
 if TYPE_CHECKING:
     from .api.functions import load, prob, run, study
     from .api.trace import Trace
+    from .api.traces import Traces
     from .model.scenario import Scenario
     from .render.records import Answer, StudyResult, Summary
 

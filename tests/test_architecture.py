@@ -18,7 +18,7 @@ MAY_IMPORT = {
     "model": {"numbers"},
     "bayes": {"numbers", "model"},
     "engine": CORE,
-    "reading": {"numbers", "model", "yaml"},
+    "reading": {"numbers", "model", "yaml", "python_calamine"},
     "report": CORE,
     "render": CORE | {"report", "rich", "orjson", "plotille", "matplotlib"},
     "api": CORE | {"reading", "report", "render", "matplotlib"},

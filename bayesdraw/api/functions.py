@@ -6,7 +6,7 @@ from collections.abc import Iterable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
-from typing import Any
+from typing import Any, overload
 
 from .. import limits
 from ..engine.probability import solve
@@ -21,11 +21,13 @@ from ..reading.values import as_list, is_frame
 from ..render.records import Answer, StudyResult
 from ..report.prob_report import prob_report
 from ..report.style import Style
-from .options import PLOT_DETAIL, Options, carry_out_study, prepare_run
+from .options import PLOT_DETAIL, Options, carry_out_study, given_for_data, prepare_run, run_cohort
 from .trace import Trace
+from .traces import Traces
 
 Path = str | os.PathLike[str]
 AnyScenario = Scenario | Path | Mapping[str, Any]
+Column = str | int  # its name, or its number from 1
 Amount = float | Fraction | str
 Truth = str | Mapping[Any, Amount]
 Until = Amount | Mapping[str, Amount] | Iterable[Amount]
@@ -42,6 +44,11 @@ def load(scenario: Path | Mapping[str, Any]) -> Scenario:
     return read_file(os.fspath(scenario))
 
 
+@overload
+def run(scenario: AnyScenario, *, by: Column, **keywords: Any) -> Traces: ...
+
+
+@overload
 def run(
     scenario: AnyScenario,
     *,
@@ -50,7 +57,13 @@ def run(
     truth: Truth | None = None,
     observed: Observed | None = None,
     data: Path | Iterable[Any] | None = None,
-    column: str | int | None = None,
+    column: Column | Iterable[Column] | None = None,
+    count: Column | Mapping[Any, Column] | Iterable[str] | None = None,
+    out_of: Column | None = None,
+    running: bool | None = None,
+    where: str | Mapping[Any, Any] | Iterable[str] | None = None,
+    by: None = None,
+    sheet: str | None = None,
     encoding: str | None = None,
     replacement: bool | None = None,
     prior: Weights | None = None,
@@ -60,19 +73,46 @@ def run(
     ask: str | Iterable[str] = (),
     mass: Amount = 0.95,
     exact: bool = False,
-) -> Trace:
-    """Simulate draws, or weigh real ones. With `exact`, the summary holds Fractions."""
+) -> Trace: ...
+
+
+def run(  # type: ignore[misc]  # it takes no keyword that is not listed here
+    scenario: AnyScenario,
+    *,
+    draws: int | None = None,
+    seed: int | None = None,
+    truth: Truth | None = None,
+    observed: Observed | None = None,
+    data: Path | Iterable[Any] | None = None,
+    column: Column | Iterable[Column] | None = None,
+    count: Column | Mapping[Any, Column] | Iterable[str] | None = None,
+    out_of: Column | None = None,
+    running: bool | None = None,
+    where: str | Mapping[Any, Any] | Iterable[str] | None = None,
+    by: Column | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    replacement: bool | None = None,
+    prior: Weights | None = None,
+    until: Until | None = None,
+    every: int | None = None,
+    final: bool = False,
+    ask: str | Iterable[str] = (),
+    mass: Amount = 0.95,
+    exact: bool = False,
+) -> Trace | Traces:
+    """Simulate draws, or weigh real ones, for each group with `by`. With `exact`, the summary holds Fractions."""
     if is_frame(observed) and data is None:
         observed, data = None, observed
+    table = {"column": column, "count": count, "out_of": out_of, "running": _flag("running", running)}
     options = Options(
         draws=_integer("draws", draws, 0),
         seed=_integer("seed", seed, 0, limits.SEED),
         truth=truth,
         observe=observed,
         typed=isinstance(observed, str),
-        data=data,
-        column=None if column is None else str(column),
-        encoding=encoding,
+        data=_sources(data),
+        reading=given_for_data(table | {"where": where, "by": by, "sheet": sheet, "encoding": encoding}),
         replacement=_flag("replacement", replacement),
         prior=prior,
         until=() if until is None else until,
@@ -82,6 +122,8 @@ def run(
         mass=mass,
     )
     loaded, notes = _loaded(scenario)
+    if by is not None:
+        return Traces.of(run_cohort(loaded, options, notes.append, with_steps=True), exact, notes)
     request, source = prepare_run(loaded, options, notes.append)
     steps, result = finish(run_steps(request, source.batches, detail=PLOT_DETAIL))
     source.report(result.draws)
@@ -137,6 +179,15 @@ def answer_query(scenario: Scenario, written: str, replacement: bool | None, sty
 def _loaded(scenario: AnyScenario) -> tuple[Scenario, list[str]]:
     loaded = scenario if isinstance(scenario, Scenario) else load(scenario)
     return loaded, list(loaded.notes)
+
+
+def _sources(data: Any) -> list[Any]:
+    """A path or a DataFrame, or a list of them."""
+    if isinstance(data, list | tuple) and not data:
+        raise CallError("data is an empty list")
+    if isinstance(data, list | tuple):
+        return list(data)
+    return [] if data is None else [data]
 
 
 def _flag(name: str, value: Any) -> bool | None:

@@ -3,11 +3,12 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
 
+from .. import limits
 from ..bayes import Belief
 from ..engine.request import ALL, Request, Target
 from ..engine.run import with_hidden_urn
@@ -31,10 +32,13 @@ from ..reading.arguments import (
 from ..reading.values import is_frame
 
 if TYPE_CHECKING:
+    from ..engine.cohort import Cohort
     from ..engine.study import Study
+    from ..reading.data.datafile import DataFiles
 
 DEFAULT_DRAWS, DEFAULT_CAP = 10, 10_000
 CHART_DETAIL, PLOT_DETAIL = 16, 100  # how many early draws a history keeps one by one
+DATA_FLAGS = ("column", "count", "out_of", "running", "where", "by", "sheet", "encoding")
 
 
 class Options(NamedTuple):
@@ -45,9 +49,8 @@ class Options(NamedTuple):
     truth: Any = None
     observe: Any = None
     typed: bool = True  # whether `observe` is text as it would be typed
-    data: Any = None
-    column: str | None = None
-    encoding: str | None = None
+    data: Sequence[Any] = ()
+    reading: Mapping[str, Any] = {}  # those of DATA_FLAGS that were given
     replacement: bool | None = None
     prior: Any = None
     until: Any = ()
@@ -64,18 +67,24 @@ class Options(NamedTuple):
 
     @property
     def has_draws(self) -> bool:
-        return self.observe is not None or self.data is not None
+        return self.observe is not None or bool(self.data)
 
     def check(self) -> None:
         if self.simulates and self.has_draws:
             flag = "--truth" if self.draws is None else "--draws"
             raise CallError(f"{flag} simulates, so it cannot be used with the real draws of --observe or --data")
-        exclusive(observe=self.observe, data=self.data)
+        exclusive(observe=self.observe, data=self.data or None)
         exclusive(every=self.every, final=self.final)
-        if self.data is None and (self.column, self.encoding) != (None, None):
-            raise CallError("--column and --encoding go with --data")
-        if all(isinstance(value, str) and value == "-" for value in (self.data, self.prior)):
-            raise CallError("--data and --prior cannot both read standard input")
+        if self.reading and not self.data:
+            raise CallError(f"--{next(iter(self.reading)).replace('_', '-')} goes with --data")
+        if sum(isinstance(value, str) and value == "-" for value in (*self.data, self.prior)) > 1:
+            raise CallError("only one --data or --prior can read standard input")
+
+
+def given_for_data(flags: Mapping[str, Any]) -> dict[str, Any]:
+    """The flags that say how to read a data file, without those that were left out."""
+    given = {name: flags[name] for name in DATA_FLAGS if flags.get(name) is not None}
+    return {name: value for name, value in given.items() if not isinstance(value, tuple | list | dict) or value}
 
 
 def exclusive(**flags: object) -> None:
@@ -125,7 +134,7 @@ def _prior(prior: Any, hypotheses: Hypotheses, seed: int, note: Note) -> Prior:
     word = prior if isinstance(prior, str) else ""
     if word in ("uniform", "random"):
         return Prior(len(hypotheses)) if word == "uniform" else Prior.random(len(hypotheses), seed)
-    is_file = word == "-" or word.lower().endswith((".csv", ".tsv", ".txt"))
+    is_file = word == "-" or word.lower().endswith((".csv", ".tsv", ".txt", ".xlsx", ".xls", ".ods"))
     if (
         is_file
         or isinstance(prior, os.PathLike)
@@ -147,12 +156,28 @@ class Source(NamedTuple):
 
 
 def real_draws(options: Options, outcomes: Outcomes, note: Note) -> Source:
-    if options.data is None:
+    if not options.data:
         return Source(read_observed(options.observe, outcomes, options.typed))
-    from ..reading.data.datafile import DataFile
+    data = _data_files(options, outcomes)
+    return Source(data, lambda draws: data.report(draws, note))
 
-    data = DataFile(options.data, outcomes, options.column, options.encoding)
-    return Source(data, lambda draws: note(data.note(draws)))
+
+def _data_files(options: Options, outcomes: Outcomes) -> DataFiles:
+    from ..reading.data.choices import Choices
+    from ..reading.data.datafile import DataFiles
+
+    return DataFiles(options.data, outcomes, Choices.of(options.reading, outcomes))
+
+
+def run_cohort(scenario: Scenario, options: Options, note: Note, with_steps: bool) -> Cohort:
+    """For --by. Without `with_steps`, only where each group ends up is wanted."""
+    from ..engine.cohort import Cohort
+
+    request = make_request(scenario, options, note, simulating=False).without_urn()
+    data = _data_files(options, request.hypotheses.outcomes)
+    cohort = Cohort.of(request, data.with_groups(), data.groups, with_steps)
+    data.report(limits.COUNT, note)
+    return cohort
 
 
 def set_aside(scenario: Scenario, note: Note) -> None:

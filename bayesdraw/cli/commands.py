@@ -11,11 +11,13 @@ from ..render.files import write_chunks
 from .flags import Text, complete_scenario, with_flags
 from .stderr import Progress, note, say
 
+_DATA = "data column count out-of running where sheet encoding"
+
 
 @click.command(short_help="Simulate or weigh draws, with a Bayes table after each.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
-    "draws seed truth observe data column encoding replacement prior until every final ask mass "
+    f"draws seed truth observe {_DATA} by replacement prior until every final ask mass "
     "exact decimal digits top format csv wide output plot"
 )
 def run(scenario: str, **flags: Any) -> None:
@@ -24,10 +26,11 @@ def run(scenario: str, **flags: Any) -> None:
       bayesdraw run urn.yaml --draws 200
       bayesdraw run urn.yaml --observe green,red
       bayesdraw run coin.yaml --data tosses.csv --final --ask 'p > 0.5'
+      bayesdraw run dice.yaml --data rolls.xlsx --by pupil
       bayesdraw run dice.yaml --until 0.99 --csv | tail -3
 
     Shows prior, likelihood, numerator and posterior after each draw. SCENARIO is a YAML file, or the name of a
-    bundled one. --observe, --until and --ask may be repeated.
+    bundled one. --observe, --data, --column, --count, --where, --until and --ask may be repeated.
     """
     from ..api.options import CHART_DETAIL, PLOT_DETAIL, prepare_run
     from ..engine.result import Result
@@ -38,6 +41,13 @@ def run(scenario: str, **flags: Any) -> None:
 
     with Progress() as progress:
         loaded, options, output = gather(scenario, flags)
+        if "-" in options.data and sys.stdin.isatty():
+            progress.stop()
+        if "by" in options.reading:
+            from .by import run_by
+
+            run_by(loaded, options, output, progress)
+            return
         request, source = prepare_run(loaded, options, note)
         is_data = output.form in ("csv", "json")
         if request.seed_used not in (None, options.seed, loaded.seed) and (is_data or request.final or output.output):
@@ -46,8 +56,6 @@ def run(scenario: str, **flags: Any) -> None:
             note("this CSV has no column for --ask; --wide has.")
         elif request.hypotheses.lone_unknown and output.form == "csv" and not options.ask:
             note("the only hypothesis always has a posterior of 1. For its chances, use --wide with --ask, or JSON.")
-        if options.data == "-" and sys.stdin.isatty():
-            progress.stop()
         detail = PLOT_DETAIL if output.plot else CHART_DETAIL if output.form == "table" else 0
         parts = run_steps(request, progress.counting(source.batches, request.draws), detail=detail)
         if output.output is None and sys.stdout.isatty():  # the bar makes way for the output
@@ -67,8 +75,7 @@ def run(scenario: str, **flags: Any) -> None:
 @click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
 @click.option("--quiz", is_flag=True, help="Ask for your estimate before each table.")
 @with_flags(
-    "seed truth observe data column encoding replacement prior until ask mass "
-    "exact decimal digits top format csv wide output plot",
+    f"seed truth observe {_DATA} replacement prior until ask mass exact decimal digits top format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
     data="Real draws already made, from a file such as `save` writes.",
     until="Cut `draw N` short once any hypothesis, or that one or a condition, reaches P.",

@@ -61,15 +61,21 @@ class _Flag(NamedTuple):
 _FILE = click.Path(readable=False, allow_dash=True)
 _POSITIVE = _Integer(1, limits.COUNT)
 _FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex"])
-_REPEATED = ("observe", "data", "column", "until", "ask")
+_REPEATED = ("observe", "data", "column", "count", "where", "until", "ask")
 _FLAGS = {
     "--draws -n": _Flag("N", "Simulate N draws from the hidden urn.", _Integer(0, limits.COUNT)),
     "--seed": _Flag("S", "Repeat the draws of this seed. [a fresh one]", _Integer(0, limits.SEED)),
     "--truth": _Flag("T", "Simulate from this hypothesis, or from contents such as bad=2,good=98.", Text()),
     "--trials": _Flag("T", "Simulate T experiments instead of computing.", _POSITIVE),
     "--observe": _Flag("TEXT", "Real draws: green,red or red*12 or heads=140,tails=110.", Text()),
-    "--data": _Flag("FILE", "Real draws from a file, or - for standard input.", _FILE),
+    "--data": _Flag("FILE", "Real draws from a text file or a workbook, or - for standard input.", _FILE),
     "--column": _Flag("NAME", "The data's column of outcomes, by name or number.", Text()),
+    "--count": _Flag("[OUTCOME=]NAME", "The data's column of counts, or none for one draw a row.", Text()),
+    "--out-of": _Flag("NAME", "The column, or the number, of a row's draws in all.", Text()),
+    "--running/--no-running": _Flag("", "The counts are totals so far, or every row is new draws."),
+    "--where": _Flag("NAME=VALUE", "Read only the rows with this value in that column.", Text()),
+    "--by": _Flag("NAME", "A separate run for each value in this column.", Text()),
+    "--sheet": _Flag("NAME", "The workbook's sheet. [the first]", Text()),
     "--encoding": _Flag("NAME", "The data's encoding. [UTF-8]"),
     "--replacement/--no-replacement": _Flag("", "Put each ball back, or not. [as the file says]"),
     "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1 or a formula 1/n."),

@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from typing import TYPE_CHECKING, Any, BinaryIO, NamedTuple, Protocol
 
-from ..api.options import Options, exclusive
+from ..api.options import Options, exclusive, given_for_data
 from ..bayes import Steps
 from ..engine.request import Request
 from ..engine.result import Result
@@ -156,16 +156,12 @@ def load_scenario(name: str) -> Scenario:
 
 def gather(name: str, flags: dict[str, Any]) -> tuple[Scenario, Options, Output]:
     """The scenario, and a command's flags sorted by what they are for."""
-    for key in ("data", "column"):
-        if len(given := flags.get(key, ())) > 1:
-            raise CallError(f"--{key} can be given only once", "Join the files, or chain two runs with --prior.")
-        flags[key] = given[0] if given else None
     flags["observe"] = flags.get("observe") or None
 
     def those(names: tuple[str, ...]) -> dict[str, Any]:
         return {key: value for key, value in flags.items() if key in names}
 
-    options = Options(**those(Options._fields))
+    options = Options(**those(Options._fields), reading=given_for_data(flags))
     output = Output(**those(Output._fields), style=Style(**those(Style._fields)))
-    output.check([name, f"{name}.yaml", options.data])
+    output.check([name, f"{name}.yaml", *options.data])
     return load_scenario(name), options, output

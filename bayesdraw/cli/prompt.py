@@ -145,7 +145,7 @@ class Prompt:
 
     def _observe(self, text: str) -> list[Block]:
         found = Observations(self._outcomes, self._session.belief.seen.total)
-        found.add(text, pairs_run_on=False)
+        found.add_item(text)
         if not (batches := found.take()):
             raise InputError("there are no draws in that")
         return self._entered(self._session.observe(batches), "real", self._quiz)

@@ -83,7 +83,7 @@ class Draws:
     def __len__(self) -> int:
         return len(self.codes)
 
-    def __getitem__(self, steps: slice) -> Draws:
+    def __getitem__(self, steps: np.ndarray | slice) -> Draws:
         return Draws(self.outcomes, self.codes[steps])
 
     def drawn(self) -> np.ndarray:
@@ -125,8 +125,12 @@ class Tallies:
     def __getitem__(self, steps: np.ndarray | slice) -> Tallies:
         return Tallies(self.outcomes, self.counts[steps])
 
+    def so_far(self, counts: np.ndarray) -> np.ndarray:
+        """Given some counts for each step, what they have come to by its end."""
+        return counts.cumsum(axis=0)
+
     def drawn(self) -> np.ndarray:
-        return np.cumsum(self.counts.sum(axis=1))
+        return self.so_far(self.counts.sum(axis=1))
 
     def at(self, row: int) -> Tally:
         return Tally(self.outcomes, self.counts[row])
@@ -146,6 +150,20 @@ class Tallies:
     def tally(self) -> Tally:
         countable(int(self.counts.sum(dtype=float)))
         return Tally(self.outcomes, self.counts.sum(axis=0))
+
+
+class SeparateTallies(Tallies):
+    """Each row is all the draws of a separate run, and does not follow the row above."""
+
+    def __getitem__(self, rows: np.ndarray | slice) -> SeparateTallies:
+        return SeparateTallies(self.outcomes, self.counts[rows])
+
+    def so_far(self, counts: np.ndarray) -> np.ndarray:
+        return counts
+
+    @property
+    def most_draws(self) -> int:
+        return int(self.drawn().max())
 
 
 Batch = Draws | Tallies

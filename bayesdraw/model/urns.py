@@ -31,7 +31,7 @@ from ..numbers.probabilities import Probabilities, take_rows
 from ..numbers.rationals import Rationals, product_of_powers
 from . import sampler
 from .contents import Balls, Contents, Numbered
-from .draws import NOTHING, Batch, Draws, Tallies, Tally, blocks_of
+from .draws import NOTHING, Batch, Draws, SeparateTallies, Tallies, Tally, blocks_of
 from .outcomes import Observer
 
 
@@ -133,6 +133,10 @@ class Urns:
         factors = self._powers(seen, batch) if self.fixed else self._progressions(seen, batch)
         return reduce(operator.mul, factors, Logs.ones(len(batch), len(self)))
 
+    def likelihood_of_each(self, tallies: SeparateTallies) -> Logs:
+        """A row for each tally, as if it were the first to be drawn."""
+        return self.likelihood(NOTHING, tallies)
+
     def _chances_of_draws(self, seen: Tally, draws: Draws) -> tuple[Rationals, np.ndarray]:
         """A table of chances, and each draw's row in it. Fixed urns need only one row for each outcome."""
         drawn = seen.count(draws.outcomes)
@@ -153,18 +157,18 @@ class Urns:
         The two products in brackets are the shortfalls of the amount and of the total. This form keeps its precision.
         """
         draws = tallies.counts.sum(axis=1)
-        total, total_shortfall = self._progression(self.contents.total, seen.total, draws)
+        total, total_shortfall = self._progression(self.contents.total, seen.total + tallies.so_far(draws), draws)
         yield Logs.from_log2(-total_shortfall)
         for part in self._parts(seen, tallies):
-            amount, amount_shortfall = self._progression(part.amounts, part.drawn, part.counts)
+            drawn_after = part.drawn + tallies.so_far(part.counts)
+            amount, amount_shortfall = self._progression(part.amounts, drawn_after, part.counts)
             powers = Logs.of(Rationals(amount, np.maximum(total, 1)[:, None])) ** part.counts[..., None]
             yield (powers.product(axis=1) * Logs.from_log2(amount_shortfall.sum(axis=1))) ** part.repeats
 
     def _progression(
-        self, amount: np.ndarray, drawn: np.ndarray | int, counts: np.ndarray
+        self, amount: np.ndarray, drawn_after: np.ndarray, counts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each step: the amount before or after it, whichever is more, or 0 if it runs out; and the shortfall."""
-        drawn_after = drawn + counts.cumsum(axis=0)
         before, after = self._after(amount, drawn_after - counts), self._after(amount, drawn_after)
         lasts = (before > 0) & (self._after(amount, drawn_after - 1) > 0)
         return np.maximum(before, after) * lasts, counting.log2_shortfall(before, after, self.add)

@@ -161,10 +161,12 @@ def read_observed(observed: Any, outcomes: Outcomes, typed: bool) -> Iterator[Ba
                 counts = None if isinstance(item, str | int) else by_label(item)
                 if counts is not None:
                     found.add_counts((label, to_count(count)) for label, count in counts.items())
-                elif str(item).strip():
-                    found.add(str(item), pairs_run_on=typed)
-                else:
+                elif not str(item).strip():
                     raise InputError("there are no draws in it", f"The outcomes are {outcomes}.")
+                elif typed:
+                    found.add(str(item))
+                else:
+                    found.add_item(str(item))
     except ImpossibleDraw:
         yield from found.take()  # as for any impossible draw, the steps before it stand
         raise

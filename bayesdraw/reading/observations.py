@@ -16,6 +16,7 @@ from .text import SEPARATORS, split
 _SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
 _REMEMBERED = 50_000
 _LONG = 100_000
+_TWO_DIGITS = re.compile(r"(?<![0-9=*])[0-9]{2}(?![0-9])")
 _THOUSANDS = re.compile(r"(?<![0-9.])[1-9][0-9]{0,2},(0[0-9]{2})(?![0-9])")
 
 
@@ -24,8 +25,9 @@ class Observations:
 
     def __init__(self, outcomes: Outcomes, before: int = 0) -> None:
         self.outcomes, self.count = outcomes, before
+        self.steps = 0
         self._known: dict[str, int | None] = {}
-        self._meanings: dict[tuple[str, bool], list[int] | Mapping[int, int]] = {}  # of short texts met before
+        self._meanings: dict[str, list[int] | Mapping[int, int]] = {}  # of short texts met before
         self._ready: list[Batch] = []
         self._singles: list[int] = []
         self._tallies: list[Mapping[int, int]] = []
@@ -46,32 +48,45 @@ class Observations:
             raise self.outcomes.mismatch(text)
         return outcome
 
-    def add(self, text: str, pairs_run_on: bool = True) -> None:
-        """A sequence or one tally. Unless `pairs_run_on`, 12 is never read as a 1 and a 2."""
+    def pair_in(self, text: str) -> str | None:
+        """A word such as 12 that `add` would read as a 1 and a 2, though it could be a slip."""
+        if not (self.outcomes.single_characters and _TWO_DIGITS.search(text)) or self.match(text) is not None:
+            return None
+        words = (word for item in split(text) for word in _words(item))
+        return next((word for word in words if _TWO_DIGITS.fullmatch(word) and self.match(word) is None), None)
+
+    def add_item(self, text: str) -> None:
+        """As `add`, for an item of a list or a cell of a table. There, 12 is one draw."""
+        if pair := self.pair_in(text):
+            self._next(pair)
+        self.add(text)
+
+    def add(self, text: str) -> None:
+        """A sequence or one tally."""
         if len(text) > _LONG and "=" not in text and '"' not in text:
             self._add_in_pieces(text)
-        elif isinstance(meaning := self._meanings.get((text, pairs_run_on)), list):
+        elif isinstance(meaning := self._meanings.get(text), list):
             self.add_singles(meaning)
         elif meaning is not None:
             self.add_tally(meaning)
         else:
-            self._add_new(text, pairs_run_on)
+            self._add_new(text)
 
-    def _add_new(self, text: str, pairs_run_on: bool) -> None:
+    def _add_new(self, text: str) -> None:
         count, singles, batches = self.count, len(self._singles), len(self._ready)
-        self._parse(text, pairs_run_on)
+        self._parse(text)
         short = len(text) < 100 and self.count > count and (self._tallies or self.count < count + 100)
         if short and len(self._ready) == batches and len(self._meanings) < _REMEMBERED:
-            self._meanings[text, pairs_run_on] = self._tallies[-1] if self._tallies else self._singles[singles:]
+            self._meanings[text] = self._tallies[-1] if self._tallies else self._singles[singles:]
 
     def _add_in_pieces(self, text: str) -> None:
         """So that a million draws on one line do not become a million strings at once."""
         rest = "[^,;\t]*" if SEPARATORS.search(text) else "[^ ]*" if " " in text.strip() else ""
         for piece in re.finditer(f"(?s).{{1,{_LONG // 2}}}{rest}", text):
-            self._parse(piece[0], True)
+            self._parse(piece[0])
             self._close()
 
-    def _parse(self, text: str, pairs_run_on: bool) -> None:
+    def _parse(self, text: str) -> None:
         if (outcome := self.match(text)) is not None:
             self.add_singles([outcome])
             return
@@ -82,7 +97,6 @@ class Observations:
         items = split(unguard(text.strip()))
         if self._add_known(items):
             return
-        pairs_run_on &= len(items) == 1
         terms = [term for item in items for term in self._terms(item)]
         if any(sign == "=" for _, sign, _ in terms):
             self._add_written_tally(terms)
@@ -90,7 +104,7 @@ class Observations:
         for label, sign, times in terms:
             if sign:
                 self._add_repeated(self._next(label), read_count(times))
-            elif self.match(label) is not None or not self._add_run(label, pairs_run_on):
+            elif self.match(label) is not None or not self._add_run(label, alone=len(items) == 1):
                 self.add_singles([self._next(label)])
 
     def _add_known(self, items: Iterable[str]) -> bool:
@@ -100,9 +114,9 @@ class Observations:
             self.add_singles(outcomes)  # type: ignore[arg-type]
         return None not in outcomes
 
-    def _add_run(self, text: str, pairs_too: bool) -> bool:
-        """HHTH."""
-        if not self.outcomes.single_characters or (text.isdigit() and len(text) == 2 and not pairs_too):
+    def _add_run(self, text: str, alone: bool) -> bool:
+        """HHTH. Two digits are two draws only if no other item stands beside them."""
+        if not self.outcomes.single_characters or (text.isdigit() and len(text) == 2 and not alone):
             return False
         codes = {character: self.match(character) for character in set(text)}
         if None in codes.values():
@@ -164,6 +178,7 @@ class Observations:
             self._close()
         self._singles += outcomes
         self.count += len(outcomes)
+        self.steps += len(outcomes)
 
     def _add_repeated(self, outcome: int, times: int) -> None:
         if times < 200:
@@ -176,11 +191,13 @@ class Observations:
             if self._singles or len(self._tallies) >= 256:
                 self._close()
             self.count = countable(self.count + total)
+            self.steps += 1
             self._tallies.append(counts)
 
     def add_batch(self, batch: Batch) -> None:
         self._close()
         self.count = countable(self.count + batch.tally.total)
+        self.steps += len(batch)
         if len(batch):
             self._ready.append(batch)
 

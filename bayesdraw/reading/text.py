@@ -6,17 +6,20 @@ import io
 import os
 import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import nullcontext
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
 from .. import limits
 from ..errors import CallError, InputError, Place
-from .values import frame_as_text, is_frame
+from .values import is_frame
 
 _BLOCK = 2**17
+_AS_NUL = "bayesdraw.nul"  # marks the place of a byte that is not text, which no text file has either
+codecs.register_error(_AS_NUL, lambda error: ("\0", error.end))
 
 
 def source_name(path: Any) -> str:
@@ -28,24 +31,32 @@ def source_name(path: Any) -> str:
     return "standard input" if path == "-" else str(os.fspath(path))
 
 
-def text_blocks(path: Any, encoding: str | None = None, hint: str = "Save it as UTF-8.") -> Iterator[tuple[int, str]]:
-    """The number of its first line, and text that ends in a newline. From a pipe, whatever lines have arrived."""
-    name, line, held = source_name(path), 1, ""
+def text_blocks(path: str) -> Iterator[tuple[int, str]]:
+    return decoded(read_chunks(path), source_name(path), None, "Save it as UTF-8.")
+
+
+def decoded(chunks: Iterable[bytes], name: str, encoding: str | None, hint: str) -> Iterator[tuple[int, str]]:
+    """The number of its first line, and text that ends in a newline. From a pipe, whatever lines have arrived.
+
+    The lines above a byte that is not text are still given, so it does not matter how the bytes arrive.
+    """
+    line, held, cause = 1, "", f"this is not {encoding or 'UTF-8'} text"
     decoder = io.IncrementalNewlineDecoder(_decoder(encoding or "utf-8"), translate=True)
-    for data in [frame_as_text(path), b""] if is_frame(path) else _read(os.fspath(path)):
+    for data in chain(chunks, [b""]):
         try:
-            text = decoder.decode(data, final=not data)
-        except UnicodeError as error:
-            place = Place(name, line + data.count(b"\n", 0, getattr(error, "start", 0)))
-            raise InputError(f"this is not {encoding or 'UTF-8'} text", hint, place) from None
-        if "\0" in text:
-            raise InputError(f"this is not {encoding or 'UTF-8'} text: it has NUL characters", hint, Place(name, line))
-        text, end, rest = (text if data or not held else text + "\n").rpartition("\n")
+            text, fault, _ = decoder.decode(data, final=not data).partition("\0")
+        except UnicodeError:
+            raise InputError(cause, hint, Place(name, line)) from None
+        if (held or text) and not (data or fault or text.endswith("\n")):
+            text += "\n"
+        text, end, rest = text.rpartition("\n")
         if end:
             text = (held + text + end).removeprefix("\ufeff" if line == 1 else "")
             yield line, text
             line, held = line + _newlines(text), ""
         held += rest
+        if fault:
+            raise InputError(cause, hint, Place(name, line))
         if len(held) > limits.LINE_CHARACTERS:
             raise InputError(
                 f"a line is past the limit of {limits.LINE_CHARACTERS:,} characters", "", Place(name, line)
@@ -60,15 +71,14 @@ def _newlines(text: str) -> int:
 def _decoder(encoding: str) -> codecs.IncrementalDecoder:
     try:
         "a".encode(encoding)
-        return codecs.getincrementaldecoder(encoding)()
+        return codecs.getincrementaldecoder(encoding)(_AS_NUL)
     except (LookupError, ValueError):
         raise CallError(
             f"there is no encoding named '{encoding}'", "Try utf-16 or cp1252.", Place("--encoding")
         ) from None
 
 
-def _read(path: str) -> Iterator[bytes]:
-    """Ends with an empty block."""
+def read_chunks(path: str) -> Iterator[bytes]:
     try:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             while data := file.read1(_BLOCK):  # type: ignore[union-attr]
@@ -79,7 +89,6 @@ def _read(path: str) -> Iterator[bytes]:
         raise InputError(
             f"cannot read it: {getattr(error, 'strerror', error)}", place=Place(source_name(path))
         ) from None
-    yield b""
 
 
 SEPARATORS = re.compile(r"[,;\t]")
@@ -94,11 +103,15 @@ def split(text: str) -> list[str]:
 
 
 def cells_of(line: str, delimiter: str) -> list[str]:
-    """A line of a table, without the empty cells at its end."""
+    """A line of a table. A delimiter of one space stands for any number of them, and one of two for two or more."""
+    if delimiter == "  ":
+        return [cell.strip('"') for cell in re.split(r"\s{2,}", line.strip())]
+    if '"' not in line:
+        return line.split() if delimiter == " " else [cell.strip() for cell in line.split(delimiter)]
+    limit = csv.field_size_limit(len(line) + 1)  # exact fractions are long, and so are tallies
     try:
-        row = [cell.strip() for cell in next(csv.reader([line], delimiter=delimiter, skipinitialspace=True), [])]
-    except csv.Error:
-        row = [line]
-    while row and not row[-1]:
-        row.pop()
-    return row
+        return [
+            cell.strip() for cell in next(csv.reader([line.strip(" ")], delimiter=delimiter, skipinitialspace=True))
+        ]
+    finally:
+        csv.field_size_limit(limit)

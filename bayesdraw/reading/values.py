@@ -1,4 +1,4 @@
-"""Python values as arguments: numbers, and pandas objects, which are recognised without importing pandas."""
+"""Python values as arguments: numbers, and pandas or polars objects, which are recognised without an import."""
 
 from collections.abc import Iterable, Mapping
 from fractions import Fraction
@@ -29,7 +29,7 @@ def is_series(value: object) -> bool:
 
 
 def is_frame(value: object) -> bool:
-    return hasattr(value, "columns") and hasattr(value, "to_csv")
+    return hasattr(value, "columns") and (hasattr(value, "to_csv") or hasattr(value, "write_csv"))
 
 
 def by_label(value: Any) -> dict[str, Any] | None:
@@ -76,9 +76,3 @@ def series_as_draws(series: Any, outcomes: Outcomes) -> list[Any]:
         raise CallError("this Series could be the counts of its labels, or a list of draws", hint)
     named = series.dtype.kind in "iuf" and series.index.dtype.kind == "O"
     return [series] if could_be_counts or (named and not could_be_draws) else as_list(series)
-
-
-def frame_as_text(frame: Any) -> bytes:
-    """As CSV. An index that only numbers the rows is left out."""
-    numbers_rows = frame.index.dtype.kind == "i" and frame.index.name is None
-    return str(frame.to_csv(index=not numbers_rows)).encode()

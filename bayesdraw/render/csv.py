@@ -1,7 +1,7 @@
 """Runs, studies and saved draws as CSV."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from typing import BinaryIO
 
 import numpy as np
@@ -34,10 +34,11 @@ def _cells(texts: list[str]) -> list[bytes]:
     return joined.encode(errors="backslashreplace").split(b"\n")
 
 
-def _starts(steps: Steps) -> list[bytes]:
-    """`draw,outcome` for each step."""
+def _starts(steps: Steps, leads: Sequence[bytes] = ()) -> list[bytes]:
+    """`draw,outcome` for each step, after its lead if there are any."""
     written = cells.written(steps.batch, steps.before.hypotheses.outcomes, cell)
-    return list(map(b",".join, zip(cells.numbers(steps.draws), written, strict=True)))
+    starts = list(map(b",".join, zip(cells.numbers(steps.draws), written, strict=True)))
+    return list(map(bytes.__add__, leads, starts)) if leads else starts
 
 
 def saved_draws(batches: Iterable[Batch], outcomes: Outcomes) -> Iterator[bytes]:
@@ -59,16 +60,17 @@ class LongWriter:
         self._names = np.array(_cells(request.hypotheses.all_names), object)
         self._templates = _Templates(request.hypotheses, self._names)
 
-    def start(self) -> None:
-        write_chunks([b"draw,outcome,hypothesis,prior,likelihood,numerator,posterior\n"], self._file)
+    def start(self, lead: bytes = b"") -> None:
+        write_chunks([lead + b"draw,outcome,hypothesis,prior,likelihood,numerator,posterior\n"], self._file)
 
-    def add(self, steps: Steps) -> None:
+    def add(self, steps: Steps, leads: Sequence[bytes] = ()) -> None:
+        """`leads` has the text that goes before the rows of each step."""
         batch = steps.batch
         repeats = self._request.hypotheses.urns.fixed and len(batch) > 4 * len(batch.outcomes)
-        if repeats and isinstance(batch, Draws) and not self._exact:
+        if repeats and isinstance(batch, Draws) and not (self._exact or leads):
             write_chunks(self._templates.filled(steps, batch), self._file)
             return
-        starts = np.array(_starts(steps), object)
+        starts = np.array(_starts(steps, leads), object)
         most = cells.ROWS // (len(starts[0]) // 500 + 1) + 1  # a tally can be long
         for rows in cells.exact_rows(steps) if self._exact else cells.float_rows(steps, self._request.final, most):
             lines = zip(starts[rows.steps].tolist(), self._names[rows.hypotheses].tolist(), *rows.columns, strict=True)
@@ -129,14 +131,22 @@ class WideWriter:
     def __init__(self, request: Request, exact: bool, file: BinaryIO) -> None:
         self._request, self._exact, self._file = request, exact, file
 
+    def header(self) -> bytes:
+        names = _cells(self._request.hypotheses.all_names + [group.condition for group in self._request.ask])
+        return b"draw,outcome," + b",".join(names) + b"\n"
+
+    def prior_line(self) -> bytes:
+        [prior] = self._rows(self._request.prior.as_beliefs())
+        return b"0,," + prior + b"\n"
+
+    def lines(self, steps: Steps) -> Iterator[bytes]:
+        return map(b",".join, zip(_starts(steps), self._rows(steps.beliefs), strict=True))
+
     def start(self) -> None:
-        request = self._request
-        names = _cells(request.hypotheses.all_names + [group.condition for group in request.ask])
-        [prior] = self._rows(request.prior.as_beliefs())
-        write_chunks([b"draw,outcome," + b",".join(names) + b"\n0,," + prior + b"\n"], self._file)
+        write_chunks([self.header() + self.prior_line()], self._file)
 
     def add(self, steps: Steps) -> None:
-        lines = map(b",".join, zip(_starts(steps), self._rows(steps.beliefs), strict=True))
+        lines = self.lines(steps)
         write_chunks((line + b"\n" for line in (lines if self._exact else [b"\n".join(lines)])), self._file)
 
     def finish(self, result: Result) -> None:
@@ -148,7 +158,8 @@ class WideWriter:
         columns = [beliefs.posterior, *(group.weigh(beliefs.seen, beliefs.posterior)[0] for group in self._request.ask)]
         values = np.column_stack([column.value for column in columns])
         if self._request.final:
-            return [b",".join(cells.with_exponents(values, np.column_stack([column.log2 for column in columns])))]
+            texts, width = cells.with_exponents(values, np.column_stack([c.log2 for c in columns])), values.shape[1]
+            return [b",".join(texts[start : start + width]) for start in range(0, len(texts), width)]
         return cells.dumped(values)[2:-2].split(b"],[")
 
     def _exact_row(self, belief: Belief) -> bytes:

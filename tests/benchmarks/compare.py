@@ -6,7 +6,7 @@ import sys
 import tempfile
 from pathlib import Path
 
-from timing import BAYESDRAW, timed, write_lines
+from timing import BAYESDRAW, timed, write_lines, write_people
 
 PAIRS = 7
 FILES = {
@@ -47,6 +47,7 @@ JOBS = [
     ("final-without", "run billion.yaml -n 1e7 --seed 1 --final", "final_without", says('probable: "?50%'), 3, 100),
     ("million", "run million.yaml --observe heads=140,tails=110", "million", says(r'probable: "?p=0\.56\b'), 2, 230),
     ("data", "run urn.yaml --data draws.txt --final", "data draws.txt", says("(?s)10,000,000 draws.*3 red"), 1.5, 100),
+    ("by", "run urn.yaml --data people.csv --by person --final --csv", "by people.csv", has_rows(70_000), 1.5, 150),
     ("study-trials", "study urn.yaml --draws 200 --trials 100000 --seed 1", "study", wrong_share, 2, 100),
     ("study-exact", "study urn.yaml --draws 200", "study", wrong_share, 3, 100),
 ]
@@ -60,6 +61,8 @@ def main(wanted):
             (folder / file).write_text(text)
         if any(job[0] == "data" for job in jobs):
             write_lines(folder / "draws.txt", ["red"] * 3 + ["green"] * 2 + ["blue"], 10**7)
+        if any(job[0] == "by" for job in jobs):
+            write_people(folder / "people.csv", people=10_000, trials=500)
         print("| Job | Ours, s | Peer, s | Ratio | Goal | Our MB | Goal | Peer's MB |\n|---" + "|--:" * 7 + "|")
         for job, ours, peer, check, ratio_goal, memory_goal in jobs:
             peers = str(Path(__file__).with_name("peers.py").absolute())

@@ -148,6 +148,19 @@ def data(path):
     report(names, np.array([counts["red"], counts["green"] + counts["blue"]]) @ np.log(np.maximum(chances, 1e-300)))
 
 
+def by(path):
+    import numpy as np
+    import pandas as pd
+
+    table = pd.read_csv(path, usecols=["person", "ball"], dtype="category")
+    counts = table.groupby(["person", "ball"], observed=False).size().unstack()
+    names, chances = six_balls()
+    logs = counts[["red", "not red"]].to_numpy() @ np.log(np.maximum(chances, 1e-300))
+    weights = np.exp(logs - logs.max(axis=1, keepdims=True))
+    posterior = pd.DataFrame(weights / weights.sum(axis=1, keepdims=True), counts.index, names)
+    posterior.stack().to_csv(sys.stdout)
+
+
 def study():
     import numpy as np
     from kernel import decide

@@ -34,3 +34,13 @@ def write_lines(path, choices, count, header=""):
         for start in range(0, count, 10_000):
             lines = rng.choices(choices, k=min(10_000, count - start))
             file.write("".join(line.replace("#", str(start + i)) + "\n" for i, line in enumerate(lines)))
+
+
+def write_people(path, people, trials):
+    """A log with each person's trials together."""
+    rng = random.Random(1)
+    with path.open("w") as file:
+        file.write("person,trial,ball\n")
+        for person in range(people):
+            balls = rng.choices(["red", "not red"], k=trials)
+            file.write("".join(f"P{person},{trial},{ball}\n" for trial, ball in enumerate(balls, 1)))

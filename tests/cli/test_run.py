@@ -20,9 +20,9 @@ from plain import COMMAND
         ("--draws 3 --observe red", "--draws simulates"),
         ("--truth red=1 --data -", "--truth simulates"),
         ("--observe red --data -", "--observe and --data cannot be used together"),
-        ("--data - --prior -", "cannot both read standard input"),
-        ("--column x", "--column and --encoding go with --data"),
-        ("--data a.csv --data b.csv", "--data can be given only once"),
+        ("--data - --prior -", "only one --data or --prior can read standard input"),
+        ("--column x", "--column goes with --data"),
+        ("--data a.csv --by x --plot p.png", "cannot be used with --by"),
         ("--every 2 --final", "--every and --final cannot be used together"),
         ("--exact --decimal", "--exact and --decimal cannot be used together"),
         ("--csv --format json", "--csv and --format json cannot be used together"),
@@ -129,8 +129,9 @@ def test_a_closed_pipe_is_silent(write, flags):
 
 @pytest.mark.parametrize(("header", "line"), [("", "{}"), ("n,face\n", "1,{}")])
 def test_a_live_pipe_is_answered_line_by_line(header, line):
+    flags = ["--column", "face", "--count", "none"] if header else []
     child = pexpect.spawn(
-        "sh", ["-c", 'cat | "$@"', "sh", *COMMAND, *["run", "coin", "--data", "-", "--wide"]], echo=False
+        "sh", ["-c", 'cat | "$@"', "sh", *COMMAND, *["run", "coin", "--data", "-", "--wide"], *flags], echo=False
     )
     child.send(header)
     for draw, face in enumerate(["heads", "tails", "heads"], 1):

@@ -41,6 +41,11 @@ def read(write):
         "#,face\n1,heads\n2,tails\n# checked\n3,\n4,heads\n",
         ",face\n0,heads\n1,tails\n2,heads\n",
         "1,heads\n2,tails\n3,heads\n",
+        "who,face\nAnn,\nBo,heads\nCy,NA\nDi,tails\nEd,null\nFay,heads\nGus,N/A\n",
+        'face   remark\nheads  "fell, twice"\ntails  NA\nheads  "late, again"\n',
+        "NaN\nheads\nNA\ntails\nheads\n",
+        "who       face\nMean Joe  heads\nBo        tails\nAnn       heads\n",
+        '"who" "face"\n"1" "Ann Lee" "heads"\n"2" "Bo" "tails"\n"3" "Cy" "heads"\n',
         "when\tface\n09:00\theads\n09:01\ttails\n09:02\theads\n",
         'Class 3, Monday;;\n;;\n"no";"face";"mass"\n1;"Heads";0,5\n2;"TAILS";0,5\n3;"heads";0,5\n;;\n',
         'face,note\nheads,"one, two"\ntails,"three\n# four"\nheads\n',
@@ -57,12 +62,12 @@ def test_layouts_of_single_draws(read, monkeypatch, block, content):
     [
         ("heads=3,tails=1\ntails\nH=1 T=2\n", "heads=3;tails=1 tails heads=1;tails=2"),
         ("face,count\nheads,3\ntails,2.0\nH,1\n", "heads=4;tails=2"),
+        ("who,heads,tails\nAnn,7,3\nMean Joe,6,4\n", "heads=7;tails=3 heads=6;tails=4"),
         ("Freq;Face\n3;heads\n", "heads=3"),
         ("tails,heads\n1,3\n0,0\n2,\n", "heads=3;tails=1 tails=2"),
         ("Results\nday,heads,tails,total\nMon,3,1,4\n", "heads=3;tails=1"),
         ('Teacher,Ms Lee\nside,count\nheads,"1,400"\n', "heads=1400"),
         ("who,heads,tails\nAnn,,\nBob,1.4e3,3\n", "heads=1400;tails=3"),
-        ("", ""),
     ],
 )
 def test_layouts_of_tallies(read, content, steps):
@@ -74,7 +79,6 @@ def test_layouts_of_tallies(read, content, steps):
     [
         ("4\n2.0\n+5\n", "4 2 5"),
         ("425\n16\n", "4 2 5 1 6"),
-        ("1,4\n2,2\n", "1 4 2 2"),
         ("n,face\n" + "".join(f"{n},6\n" for n in range(1, 8)), "6 6 6 6 6 6 6"),
         ("face,count\n1,4\n2,2\n7,0\n", "1=4;2=2"),
         ("day,1,2,3,4,5,6\n1,3,2,0,0,0,1\n", "1=3;2=2;6=1"),
@@ -87,6 +91,10 @@ def test_numbers_as_outcomes(read, content, steps):
 @pytest.mark.parametrize(
     ("loaded", "content", "line", "words"),
     [
+        (COIN, "Teacher,Smith\nname,result\nAnn,heads\nBo,tails\n", 2, "start those above it with #"),
+        (COIN, 'n,note,face\n1,"oops,heads\n2,,tails\n3,"x,heads\n', 2, "never closed"),
+        (COIN, "not heads\nnot tails\nnot heads\n", 1, "'not' is not an outcome"),
+        (COIN, "who heads tails\nann 12 8\nbo 9 3\ncy 9\n", 4, "2 cells"),
         (COIN, "haeds\ntails\n", 1, "Did you mean 'heads'?"),
         (COIN, "heads,tials\nheads,tails\n", 1, "Did you mean 'tails'?"),
         (COIN, "HHTX\nHT\n", 1, "not an outcome"),
@@ -94,9 +102,9 @@ def test_numbers_as_outcomes(read, content, steps):
         (COIN, "face\nedge\nheads\n", 2, "'edge'"),
         (COIN, "n,face\n1,edge\n2,heads\n", 2, "'edge'"),
         (COIN, "who,face\nann,edge\nbo,heads\n", 2, "'edge'"),
-        (COIN, "n,face\n1,heads\nn,face\n", 3, "'face'"),
-        (COIN, "n,face\n1,heads\n2,heads\n3,heads\ntails\n", 5, "1 cell"),
-        (COIN, "n,face\n1,heads,tails\n", 2, "3 cells"),
+        (COIN, "n,face\n1,heads\n2,heads\nn,face\n", 4, "'face'"),
+        (COIN, "n,face\n1,heads\n2,heads\n3,heads\ntails\n", 5, "too few cells"),
+        (COIN, "n,face\n1,heads\n2,heads,tails\n", 3, "3 cells"),
         (COIN, 'n,face\n1,heads\n2,"tails\n3,heads\n', 3, "never closed"),
         (COIN, "heads,140\ntails,110\n", 1, "count"),
         (COIN, "tosses,heads\n10,6\n20,11\n", 1, "no column for 'tails'"),
@@ -104,30 +112,26 @@ def test_numbers_as_outcomes(read, content, steps):
         (COIN, "face,count\nheads,2\ntails,2.5\n", 3, "not a count"),
         (COIN, "face,count\nheads,-1\n", 2, "not a count"),
         (COIN, "face;count\nheads;1.000\n", 2, "two ways"),
-        (COIN, "day,heads,tails\nMon,3,1\nTotal,3,1\n", 3, "twice"),
         (COIN, "draw,outcome,hypothesis,prior,likelihood,numerator,posterior\n1,heads,a,1,1,1,1\n", 1, "repeats"),
         (COIN, b"heads\n\xff\n", 2, "--encoding"),
         (COIN, "heads # Monday\ntails\n", 1, "'#' is not an outcome"),
         (COIN, "Monday: heads\ntails\n", 1, "start it with #"),
         (COIN, "haeds,tails\n3,2\n", 1, "Did you mean 'heads'?"),
-        (COIN, "H,heads,tails\n3,3,1\n", 1, "other columns also count"),
-        (COIN, "name,face,count\nAnn,edge,n/a\nBob,heads,140\n", 2, "not a count"),
+        (COIN, "day,H,heads,tails\nMon,3,3,1\n", 1, "other columns also count"),
         (COIN, "who,heads,tails\nAnn,absent,4\n", 2, "not a count"),
-        (COIN, "who,heads,tails\nA,3,4\nClass total,3,4\n", 3, "twice"),
-        (COIN, "who,heads,tails\nA,3,4\nB,5,6\n,8,10\n", 4, "twice"),
-        (COIN, "face,n\nheads,140\ntails,110\n", 1, "rename it `count`"),
-        (COIN, "side,Count of side\nheads,14\ntails,11\n", 1, "rename it `count`"),
+        (COIN, "who,heads,tails\nA,3,4\nB,5,2\n,8,6\n", 4, "twice"),
+        (COIN, "face,n\nheads,140\ntails,110\n", 1, "--count"),
+        (COIN, "side,Count of side\nheads,14\ntails,11\n", 1, "--count"),
         (DIE, 'day,roll\nMon,3\nTue,"1,0"\n', 3, "one number or two draws"),
         (DIE, "3\n1,004\n", 2, "Write 1004"),
-        (DIE, "face count\n4 3\n2 5\n", 2, "looks like a table"),
-        (DIE, "roll face\n1 3\n2 5\n3 2\n", 2, "looks like a table"),
-        (DIE, "trial,roll\n1,7\n2,8\n4,9\n", 1, "--column"),
+        (DIE, "roll face\n1 3\n2 5\n3 2\n", 1, "--column face"),
+        (DIE, "trial,roll\n1,7\n2,8\n4,9\n", 1, "each row of 'trial'"),
         (DIE, "roll\n66\n3\n2\n", 2, "draw 1 (66)"),
         (DIE, "9\n4\n", 1, "impossible"),
         (DIE, "4\n12\n", 2, "draw 2 (12)"),
         (DIE, "3,5\n2\n4\n1\n12\n", 5, "draw 6 (12)"),
         (DIE, "n,face\n1,4\n2,2\n", 1, "--column"),
-        (DIE, "1,4\n2,2\n3,6\n", 1, "row numbers"),
+        (DIE, "1,4\n2,2\n3,6\n", 1, "--column 2"),
         (DIE, "1,2,3,4,5,6\n3,2,4,1,5,2\n", 1, "could be draws"),
     ],
 )
@@ -145,8 +149,6 @@ def test_faults_name_their_line(read, monkeypatch, block, loaded, content, line,
     [
         ("heads, tails", "face,count,note\n,,first day\nheads,140,\ntails,,\n", "heads=140"),
         ("heads, tails", "day,heads,tails,trials\nSum Yee,3,4,7\n", "heads=3;tails=4"),
-        ("heads, tails", "Tosses\nresult\nheads\n", "heads"),
-        ("heads, tails", "Teacher,Smith\nname,result\nAnn,heads\nBob,tails\n", "heads tails"),
         ("heads, tails", "name,details\n" + "x,\n" * 15 + "y,heads\n", "heads"),
         ("Y, N", "group,Y,N,n\nA,3,4,7\n", "Y=3;N=4"),
         ("Y, N", "name,answer\nAnn,\nBob,N\n", "N"),
@@ -154,11 +156,10 @@ def test_faults_name_their_line(read, monkeypatch, block, loaded, content, line,
         ("H, T", "H/T\nH\nT\n", "H T"),
         ("+, -", '"","x"\n"1","+"\n"2","-"\n', "+ -"),
         ("0, 1", "0,1\n100,110\n", "0=100;1=110"),
-        ("0, 1", "0,1\n1,0\n", "0 1 1 0"),
         ("0, 1", "value,count,pct\n0,7,70\n1,3,30\n", "0=7;1=3"),
         ("0, 1", "1.000000000000000000e+00\n0.000000000000000000e+00\n", "1 0"),
-        ("1..6", "3 5\n4 1\n5 5\n", "3 5 4 1 5 5"),
-        ("1..200", "serial,timestamp\n19,1700000000\n40,1700000077\n", "19 40"),
+        ("1..200", "serial,timestamp\n19,1700000000\n19,1700000077\n", "19 19"),
+        ("1..6", "3 5\n3 1\n5 5\n", "3 5 3 1 5 5"),
         ("1..200", "019,040\n", "19 40"),
         ("'#1', '#2'", "#1=3;#2=1\n# a note\n#1,#2\n", "#1=3;#2=1 #1 #2"),
     ],
@@ -170,8 +171,8 @@ def test_names_that_resemble_something_else(read, monkeypatch, block, labels, co
 
 
 def test_counts_under_only_some_faces(read):
-    with pytest.raises(InputError, match="no column for '5'"):
-        read("1,2,3,4\n10,12,9,11\n", DIE)
+    with pytest.raises(InputError, match="no column for '5' and '6'"):
+        read("day,1,2,3,4\nMon,10,12,9,11\n", DIE, count={1: 2, 2: 3, 3: 4, 4: 5})
 
 
 def test_a_very_wide_run_reads_back(bd, write):
@@ -199,7 +200,7 @@ def test_the_note(bd, write):
     done = bd("run coin --final --data", write("Tosses of May\nn,face\n1,heads\n\n2,\n# end\n3,tails\n", "d.csv"))
     assert done.err.endswith(
         "Note: read 2 draws from d.csv, column 'face'. Passed over: the title 'Tosses of May', the header 'n,face', "
-        "1 blank row, 1 # line, 1 empty cell, the column 'n'.\n"
+        "3 rows with no draw, the column 'n'.\n"
     )
 
 
@@ -219,7 +220,9 @@ def test_any_table_in_any_blocks_gives_its_draws(read, monkeypatch, table, delim
 def test_the_grid_matches_splitting(table):
     grid = Grid("".join(f"{a},{b}\n" for a, b in table), ",", 2)
     assert grid.regular
-    assert [(grid.column(0).at(row), grid.column(1).at(row)) for row in range(grid.height)] == table
+    assert [(grid.column(0).at(row), grid.column(1).at(row)) for row in range(grid.height)] == [
+        (a.strip(), b.strip()) for a, b in table
+    ]
 
 
 @pytest.mark.parametrize(

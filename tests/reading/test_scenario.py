@@ -207,3 +207,8 @@ def test_check_goes_on_after_a_bad_file(bd, write):
     done = bd("check", write("urn: {a: -1}"), "witness")
     assert done.status == 1
     assert "blue taxi 3/20 1 blue" in done.words
+
+
+def test_labels_that_seen_as_names_are_not_taken_for_slips(bd, write):
+    content = "hypotheses: {a: [hh], b: [tt]}\nseen_as: {hh: hsame, tt: tsame}"
+    assert bd("check", write(content))[::2] == (0, "")

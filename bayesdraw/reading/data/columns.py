@@ -30,6 +30,19 @@ class Column(NamedTuple):
     def at(self, row: int) -> str:
         return self.values[int(self.codes[row])]
 
+    def only(self, rows: np.ndarray) -> Column:
+        used, codes = np.unique(self.codes[rows], return_inverse=True)
+        return Column([self.values[code] for code in used.tolist()], codes)
+
+    @classmethod
+    def in_turn(cls, columns: Sequence[Column]) -> Column:
+        """The cells of the first row, then those of the second, and so on."""
+        if len(columns) == 1:
+            return columns[0]
+        starts = np.cumsum([0, *(len(column.values) for column in columns)])
+        codes = np.column_stack([column.codes for column in columns]) + starts[:-1]
+        return cls([value for column in columns for value in column.values], codes.ravel())
+
     def mapped(self, meaning: Callable[[str], int]) -> np.ndarray:
         return np.array(list(map(meaning, self.values)), np.int64).take(self.codes)
 
@@ -71,12 +84,28 @@ class Grid:
             found = Column(self._texts(starts[examples], ends[examples]), codes)
         if not self._delimiter:
             return found
-        return Column(
-            ["".join(cells_of(text, self._delimiter)) if '"' in text else text for text in found.values], found.codes
-        )
+        cells = [cells_of(text, self._delimiter)[0] if '"' in text else text.strip() for text in found.values]
+        return Column(cells, found.codes)
 
     def _texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         return [self._bytes[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
+
+
+def distinct_rows(columns: Sequence[np.ndarray]) -> list[tuple[int, int]]:
+    """In order, the first row with each combination of codes, and how many rows have it."""
+    keys = np.zeros(len(columns[0]), np.int64)
+    for codes in columns:
+        keys, _ = _ranks(keys * (int(codes.max()) + 2) + codes)
+    _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
+    return sorted(zip(firsts.tolist(), repeats.tolist(), strict=True))
+
+
+def quotes_pair_up(block: str) -> bool:
+    """Whether every line has an even number of double quotes."""
+    if '"' not in block:
+        return True
+    data = np.frombuffer(block.encode(errors="replace"), np.uint8)
+    return not (np.flatnonzero(data == _QUOTE).searchsorted(np.flatnonzero(data == _NEWLINE)) & 1).any()
 
 
 def _ranks(keys: np.ndarray) -> tuple[np.ndarray, int]:

@@ -1,9 +1,9 @@
 """A prior from a file, such as the CSV of an earlier run."""
 
-import csv
 import math
+import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -16,33 +16,39 @@ from ...model.prior import Prior, check_some
 from ...numbers import integers
 from ...numbers.numerals import NUMBER, read_decimal
 from ...numbers.rationals import Rationals
-from ..text import cells_of, source_name, text_blocks
+from ..text import cells_of
+from .chaining import check_urns_forget, check_zero
+from .columns import Column
+from .counts import check_present
+from .table import DELIMITERS, Rows, Table
+
+_THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_OF_A_RUN = ("draw", "outcome", "prior", "likelihood", "posterior")
 
 
 def read_prior_file(path: Any, hypotheses: Hypotheses, note: Callable[[str], None]) -> Prior:
-    size, source = len(hypotheses), source_name(path)
+    table = Table(path, lambda name: hypotheses.match(name) is not None, "Save it as UTF-8.", None, None)
+    size, source = len(hypotheses), table.name
     tops, bottoms, tens, lines = [0] * size, [1] * size, [0] * size, [0] * size
-    for number, line, name, value in _rows(path):
-        try:
-            if line.lstrip().startswith("#") and hypotheses.match(name) is None:
-                continue
-            row = hypotheses.find(name)
-            if lines[row]:
-                hint = "Give each hypothesis one row. If this is the output of a run, add --final to it."
-                raise InputError(f"'{clip(name)}' was already given on line {lines[row]}", hint)
-            lines[row] = number
-            tops[row], bottoms[row], tens[row] = _weight(value)
-        except InputError as error:
-            error.place = Place(source, number, line)
-            raise
-    if not any(lines):
-        raise InputError(
-            "there are no rows", "A run with no draws writes none: use its own prior instead.", Place(source)
-        )
-    if not all(lines):
-        missing = np.flatnonzero(np.array(lines) == 0)
-        names = listing([f"'{name}'" for name in hypotheses.names(missing[:8])], total=len(missing))
-        raise InputError(f"there is no row for {names}", "Give every hypothesis one.", Place(source))
+    for rows, columns, delimiter in _blocks(table, hypotheses):
+        weights = columns.get("posterior") or columns["prior"]
+        for index in range(rows.height):
+            name, weight = columns["hypothesis"].at(index), weights.at(index)
+            try:
+                if not (name or weight):
+                    continue
+                row = hypotheses.find(check_present(name))
+                if lines[row]:
+                    hint = "Give each hypothesis one row. If this is the output of a run, add --final to it."
+                    raise InputError(f"'{clip(name)}' was already given on line {lines[row]}", hint)
+                lines[row] = rows.numbers[index]
+                tops[row], bottoms[row], tens[row] = _weight(check_present(weight), delimiter)
+                if not tops[row]:
+                    check_zero({key: column.at(index) for key, column in columns.items()}, row, hypotheses)
+            except InputError as error:
+                error.place = Place(source, *rows.line(index))
+                raise
+    _check_all_given(lines, hypotheses, source)
     with located(Place(source)):
         prior = Prior(size, check_some(Rationals(integers.column(tops), integers.column(bottoms))), tens=np.array(tens))
     if len(zeros := np.flatnonzero(prior.weights.top == 0)) and min(tens) > -345:  # or else zeros are surely meant
@@ -55,51 +61,40 @@ def read_prior_file(path: Any, hypotheses: Hypotheses, note: Callable[[str], Non
     return prior
 
 
-def _rows(path: Any) -> Iterator[tuple[int, str, str, str]]:
-    """Each row's line number, line, hypothesis and weight."""
-    lines = chain.from_iterable(block[:-1].split("\n") for _, block in text_blocks(path))
-    source, last = source_name(path), ""
-    start, delimiter, width, name, weight = _header(lines, source)
-
-    def remembered() -> Iterator[str]:
-        nonlocal last
-        for last in lines:
-            yield last + "\n"
-
-    reader = csv.reader(remembered(), delimiter=delimiter, skipinitialspace=True)
-    limit = csv.field_size_limit(limits.LINE_CHARACTERS)  # exact fractions are long, and so are tallies
-    try:
-        for row in reader:
-            if max(name, weight) < len(row) and (row[name] or row[weight]) and not "".join(row[width:]).strip():
-                yield start + reader.line_num, last, row[name], row[weight]
-            elif "".join(row).strip() and not last.lstrip().startswith("#"):
-                place = Place(source, start + reader.line_num, last)
-                raise InputError(
-                    f"this row does not fit the header's {width} columns", "Write decimals with a point.", place
-                )
-    except csv.Error as error:
+def _check_all_given(lines: list[int], hypotheses: Hypotheses, source: str) -> None:
+    if not any(lines):
         raise InputError(
-            f"this row cannot be read: {error}", "", Place(source, start + reader.line_num, last)
-        ) from None
-    finally:
-        csv.field_size_limit(limit)
+            "there are no rows", "A run with no draws writes none: use its own prior instead.", Place(source)
+        )
+    if not all(lines):
+        missing = np.flatnonzero(np.array(lines) == 0)
+        names = listing([f"'{name}'" for name in hypotheses.names(missing[:8])], total=len(missing))
+        raise InputError(f"there is no row for {names}", "Give every hypothesis one.", Place(source))
 
 
-def _header(lines: Iterator[str], source: str) -> tuple[int, str, int, int, int]:
-    for number, line in zip(range(1, 30), lines, strict=False):
-        for delimiter in ",;\t":
-            names = [loose(cell) for cell in cells_of(line, delimiter)]
-            for weight in ("posterior", "prior"):
-                if "hypothesis" in names and weight in names:
-                    return number, delimiter, len(names), names.index("hypothesis"), names.index(weight)
+def _blocks(table: Table, hypotheses: Hypotheses) -> Iterator[tuple[Rows, dict[str, Column], str]]:
+    """The rows below the header, with the columns that matter by their names, and the delimiter."""
+    for line, delimiter in product(table.head(30), DELIMITERS):
+        names = [loose(cell) for cell in cells_of(line.text, delimiter)]
+        if "hypothesis" in names and ("posterior" in names or "prior" in names):
+            wanted = [name for name in ("hypothesis", *_OF_A_RUN) if name in names]
+            for rows in table.rows(line.number + 1, delimiter, len(names)):
+                columns = {name: rows.column(names.index(name)) for name in wanted}
+                with located(Place(table.name)):
+                    for cell in columns["outcome"].values if "outcome" in columns else ():
+                        check_urns_forget(cell, hypotheses)
+                yield rows, columns, delimiter
+            return
     hint = "A prior file is a CSV such as `bayesdraw run --final --csv` writes."
-    raise InputError("there is no header with `hypothesis` and `posterior` or `prior`", hint, Place(source, 1))
+    raise InputError("there is no header with `hypothesis` and `posterior` or `prior`", hint, Place(table.name, 1))
 
 
-def _weight(cell: str) -> tuple[int, int, int]:
-    """Top, bottom and power of ten."""
-    # After a lone 0, a comma can only be a decimal sign.
-    match = NUMBER.fullmatch(cell.replace(",", ".", cell.startswith("0,")))
+def _weight(cell: str, delimiter: str) -> tuple[int, int, int]:
+    """Top, bottom and power of ten. A comma is a decimal sign, unless it could part the thousands."""
+    if (grouped := _THOUSANDS.fullmatch(cell)) and (grouped[1] == "," or delimiter == ";"):
+        hint = f"For thousands, write {cell.replace(grouped[1], '')}. For a decimal, write {cell}0."
+        raise InputError(f"the weight '{cell}' could be read in two ways", hint)
+    match = NUMBER.fullmatch(cell.replace(",", ".", 1))
     if not match:
         raise InputError(f"'{clip(cell)}' is not a number", "Write a weight like 3, 0.25, 1/4 or 25%.")
     if len(cell) > 2 * limits.EXACT_DIGITS + 10:

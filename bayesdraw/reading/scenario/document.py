@@ -137,7 +137,8 @@ def _observed(node: Node, hypotheses: Hypotheses | None) -> tuple[Batch, ...]:
         if not isinstance(item.value, dict):
             with item.blamed():
                 text = item.text("a draw", "Write an outcome, or a tally such as {heads: 3, tails: 1}.")
-                observations.add(text, pairs_run_on=item is node)
+                add = observations.add if item is node else observations.add_item
+                add(text)
             continue
         counts: Counter[int] = Counter()
         for key, value in item.pairs("a tally"):

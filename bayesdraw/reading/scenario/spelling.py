@@ -26,10 +26,11 @@ def check_spelling(urns: Sequence[tuple[Node, Contents]], seen_as: Node | None, 
     for ball, seen in observer.seen_as.items():  # an outcome is at home wherever its ball is
         for label in seen:
             sources[label] |= homes[ball]
-    return _near_misses(places, lambda one, other: not sources[one] & sources[other])
+    named = {label for ball, seen in observer.seen_as.items() for label in (ball, *seen)}
+    return _near_misses(places, lambda one, other: not sources[one] & sources[other], named)
 
 
-def _near_misses(places: dict[str, Place], apart: Callable[[str, str], bool]) -> Iterator[str]:
+def _near_misses(places: dict[str, Place], apart: Callable[[str, str], bool], in_seen_as: set[str]) -> Iterator[str]:
     spellings: dict[str, list[str]] = {}
     alike: dict[str, str] = {}
     for label, place in places.items():
@@ -43,5 +44,5 @@ def _near_misses(places: dict[str, Place], apart: Callable[[str, str], bool]) ->
             yield f"{place}: '{clip(other)}' and '{clip(label)}' are two different labels."
     words = [label for label in places if len(label) > 2 and not re.search(r"[0-9]", label)][:200]
     for one, other in combinations(words, 2):
-        if apart(one, other) and slips(one, other, 1):
+        if apart(one, other) and slips(one, other, 1) and not {one, other} <= in_seen_as:
             yield f"{places[other]}: '{one}' and '{other}' are two different labels. Is one a slip for the other?"

@@ -1,0 +1,105 @@
+"""Workbooks and DataFrames as lines of cells parted by tabs, so that they follow the same rules as a text file."""
+
+import io
+import os
+import re
+import warnings
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Any
+
+from ... import limits
+from ...errors import CallError, InputError, Place, located
+from ...labels import listing, loose, quoted
+from ..text import read_chunks
+from ..values import is_frame
+
+_ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
+_LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)([0-9]{1,9})"')
+_AS_CSV = "Save the sheet as CSV."
+
+
+def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes], bool]:
+    """The bytes of a table, and whether they were made here. A workbook is known by its first bytes, not its name."""
+    chunks, start = iter([_frame_text(source).encode()]) if is_frame(source) else read_chunks(os.fspath(source)), b""
+    for chunk in chunks:
+        start += chunk
+        if not (_ZIP[:-1].startswith(start) or _OLD_EXCEL[:-1].startswith(start)):
+            break
+    if start.startswith((_ZIP, _OLD_EXCEL)):
+        with located(Place(name)):
+            return _sheet_text(_sheet_rows(chain([start], chunks), sheet)), True
+    if sheet is not None:
+        raise CallError(f"{name} is not a workbook, so it has no sheets", place=Place("--sheet"))
+    return chain([start] if start else [], chunks), is_frame(source)
+
+
+def has_names(frame: Any) -> bool:
+    """Columns that pandas numbered by itself have none."""
+    return is_frame(frame) and type(frame.columns).__name__ != "RangeIndex"
+
+
+def _frame_text(frame: Any) -> str:
+    """An index that only numbers the rows is left out."""
+    if hasattr(frame, "write_csv"):
+        return str(frame.write_csv(separator="\t"))
+    numbers_rows = frame.index.dtype.kind == "i" and frame.index.name is None
+    return str(frame.to_csv(sep="\t", index=not numbers_rows, header=has_names(frame)))
+
+
+def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> Iterator[list[Any]]:
+    from zipfile import BadZipFile
+
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    file = io.BytesIO()
+    for chunk in chunks:
+        file.write(chunk)
+        _check_size(file.tell(), limits.WORKBOOK_BYTES, "bytes")
+    try:
+        if file.getvalue().startswith(_ZIP):
+            _check_unpacked(file)
+        file.seek(0)
+        book = CalamineWorkbook.from_filelike(file)
+        names = [name for name in book.sheet_names if sheet is None or loose(name) == loose(sheet)]
+        if not names:
+            raise InputError(f"there is no sheet '{sheet}'", f"The sheets are {listing(book.sheet_names)}.")
+        with warnings.catch_warnings():  # about a keyword that the versions for Python 3.10 lack
+            warnings.simplefilter("ignore", DeprecationWarning)
+            return iter(book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False))
+    except (CalamineError, BadZipFile, OSError, RuntimeError) as error:
+        raise InputError(f"this is not a workbook that can be read: {error}", _AS_CSV) from None
+
+
+def _check_unpacked(file: io.BytesIO) -> None:
+    """A sheet is held whole in memory, with every empty cell up to its last."""
+    from zipfile import BadZipFile, ZipFile
+    from zlib import error as damaged
+
+    with ZipFile(file) as archive:
+        _check_size(sum(part.file_size for part in archive.infolist()), limits.WORKBOOK_BYTES, "bytes when unpacked")
+        for name in archive.namelist():
+            try:
+                last = _LAST_CELL.search(archive.open(name).read(4096))
+            except (damaged, EOFError) as cause:
+                raise BadZipFile(cause) from None
+            if last:
+                width = sum((letter - ord("A") + 1) * 26**place for place, letter in enumerate(last[1][::-1]))
+                _check_size(width * int(last[2]), limits.WORKBOOK_CELLS, "cells in a sheet")
+
+
+def _check_size(size: int, limit: int, unit: str) -> None:
+    if size > limit:
+        raise InputError(f"this workbook is past the limit of {limit:,} {unit}", _AS_CSV)
+
+
+def _sheet_text(rows: Iterator[list[Any]]) -> Iterator[bytes]:
+    """A line a row, so that a message's line number is the sheet's."""
+    while some := list(islice(rows, 5000)):
+        yield "".join("\t".join(map(_cell_text, row)) + "\n" for row in some).encode()
+
+
+def _cell_text(value: Any) -> str:
+    if isinstance(value, float) and value.is_integer() and abs(value) <= limits.COUNT:
+        return str(int(value))
+    return quoted(" ".join(str(value).split()), "\t")

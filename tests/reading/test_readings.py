@@ -1,0 +1,255 @@
+"""Tables with two readings, the flags that settle them, and the other sources of a table. A / parts the lines."""
+
+import io
+import re
+import shlex
+import zipfile
+
+import pandas as pd
+import polars as pl
+import pytest
+
+import bayesdraw
+from bayesdraw import limits
+
+COIN = "hypotheses: {a: {heads: 1, tails: 1}, b: {heads: 2, tails: 1}}"
+DIE = "hypotheses: {d6: {1..6: 1}}"
+LOG = "who,trial,side,ms/A,1,heads,512/A,2,heads,433/A,3,NA,900/B,1,tails,388/B,2,heads,512/C,1,heads,77/B,3,tails,9"
+
+
+@pytest.fixture
+def run(bd, write):
+    def run(scenario, content, flags=""):
+        path = write(content.replace("/", "\n"), "d.csv")
+        return bd(f"run {write(scenario)} --format json --data {path}", *shlex.split(flags))
+
+    return run
+
+
+def steps(done):
+    return " ".join(step["outcome"] for step in done.json["steps"])
+
+
+def assert_advice_gives(run, scenario, content, readings, flags=""):
+    """The file is refused, and the pieces of advice give these readings, in their order."""
+    done = run(scenario, content, flags)
+    assert (done.status, done.out) == (1, "")
+    advice = re.findall(r"(?m)^If .*, add (--.*)$", done.err)
+    assert [steps(run(scenario, content, f"{flags} {more}")) for more in advice] == readings
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "readings"),
+    [
+        (COIN, "side,votes/heads,620/tails,380", ["heads=620;tails=380", "heads tails"]),
+        (COIN, "side,votes/heads,50/tails,51", ["heads=50;tails=51", "heads tails"]),
+        (COIN, "side;Count of side/heads;6/tails;3", ["heads=6;tails=3", "heads tails"]),
+        (COIN, "    140 heads/    110 tails", ["heads=140;tails=110", "heads tails"]),
+        (COIN, "day,side,n/Mo,heads,4/Mo,tails,1/Tu,heads,3", ["heads=7;tails=1", "heads tails heads"]),
+        (
+            COIN,
+            "a,b,side,n/x,p,heads,4/x,p,tails,1/x,q,heads,3/x,q,tails,2/y,p,heads,5/y,p,tails,6",
+            ["heads=12;tails=9", "heads tails heads tails heads tails"],
+        ),
+        (DIE, "face,observed,expected/1,14,17/2,20,17", ["1=14;2=20", "1=17;2=17", "1 2"]),
+        (DIE, "face,share/1,0.14/2,0.86", ["1 2"]),
+        (DIE, "14 1/25 2", ["1=14;2=25", "1 2"]),
+    ],
+)
+def test_rows_could_be_counts(run, scenario, content, readings):
+    assert_advice_gives(run, scenario, content, readings)
+
+
+def test_column_alone_does_not_say_what_a_row_stands_for(run):
+    assert_advice_gives(run, DIE, "face,n/1,14/2,20", ["1=14;2=20", "1 2"], "--column face")
+
+
+def test_counts_could_be_running(run):
+    readings = ["heads=7;tails=3 heads=6;tails=4 heads=1", "heads=7;tails=3 heads=13;tails=7 heads=14;tails=7"]
+    assert_advice_gives(run, COIN, "n,heads,tails/10,7,3/20,13,7/21,14,7", readings)
+    assert steps(run(COIN, "heads,tails/7,3/13,7")) == "heads=7;tails=3 heads=13;tails=7"
+
+
+def test_totals_so_far_are_judged_within_each_group(run):
+    content = "who,heads,tails/A,1,1/B,5,0/A,2,1/B,6,2/A,4,4/B,9,2"
+    assert "--running" in run(COIN, content, "--by who").err
+    groups = run(COIN, content, "--by who --running --final").json["groups"]
+    assert [group["steps"][0]["outcome"] for group in groups.values()] == ["heads=4;tails=4", "heads=9;tails=2"]
+    assert "d.csv:3: a total so far cannot fall" in run(COIN, content, "--running").err
+
+
+@pytest.mark.parametrize("days", [1, 150])
+def test_the_last_row_could_be_a_total(run, days):
+    rows = "day,heads,tails/" + "Mon,7,3/Tue,6,4/" * days
+    above, last = " ".join(["heads=7;tails=3 heads=6;tails=4"] * days), f"All,{13 * days},{7 * days}"
+    assert_advice_gives(run, COIN, rows + last, [f"{above} heads={13 * days};tails={7 * days}"])
+    assert "start it with #" in run(COIN, rows + last).err
+    assert steps(run(COIN, f"{rows}#{last}")) == above
+    assert steps(run(COIN, f"{rows}{last}/Wed,1,0")).endswith(f"tails={7 * days} heads=1")
+
+
+def test_count_could_number_the_rows(run):
+    assert_advice_gives(run, COIN, "count,side/1,heads/2,heads/3,tails", ["heads=3;tails=3", "heads heads tails"])
+    assert steps(run(COIN, "count,side/1,heads/2,tails")) == "heads=1;tails=2"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "readings"),
+    [
+        (COIN, "guess,side/heads,tails/heads,heads", ["heads heads", "tails heads", "heads tails heads heads"]),
+        (DIE, "left,right/1,6/1,6/2,3", ["1 1 2", "6 6 3", "1 6 1 6 2 3"]),
+        (DIE, "  3 1/  3 2/  2 6", ["3 3 2", "1 2 6", "1=3;2=3;6=2", "3 1 3 2 2 6"]),
+    ],
+)
+def test_two_columns_could_hold_the_outcomes(run, scenario, content, readings):
+    assert_advice_gives(run, scenario, content, readings)
+
+
+def test_row_numbers_beside_an_empty_column_are_not_taken_for_rolls(run):
+    assert "could each hold" in run(DIE, "pupil,roll/1,/2,/3,").err
+
+
+def test_the_numbers_of_rounds_are_not_taken_for_rolls(run):
+    assert "no column clearly holds" in run(DIE, "round,sixes,thrown/1,9,50/1,12,60/2,8,50").err
+
+
+def test_a_header_of_numbers_could_be_draws(run):
+    readings = ["1=3;2=2;3=4;4=1;5=5;6=2", "1 2 3 4 5 6 3 2 4 1 5 2"]
+    assert_advice_gives(run, DIE, "1,2,3,4,5,6/3,2,4,1,5,2", readings)
+
+
+def test_two_columns_named_as_counts(run):
+    assert_advice_gives(run, COIN, "side,count,freq/heads,3,5", ["heads=3", "heads=5"])
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "expected"),
+    [
+        (LOG, "", "heads heads tails heads heads tails"),
+        (LOG, "--where who=b", "tails heads tails"),
+        (LOG, "--where who=A --where who=C --where trial=1", "heads heads"),
+        (LOG, "--where side=tails --count none", "tails tails"),
+        ("lot,n,won/1,20,11/2,25,/3,9,0", "--count heads=won --out-of n", "heads=11;tails=9 tails=9"),
+        ("heads/3/4", "--out-of 10", "heads=3;tails=7 heads=4;tails=6"),
+        ("won,10/3,5", "--count heads=won --out-of 10", "heads=3;tails=2"),
+        ("a,b,c/1,2,3", "--count heads=a --count heads=b --count tails=3", "heads=3;tails=3"),
+        ("day,side,count/Mo,heads,3/Mo,tails,2/Tu,heads,5/Tu,tails,6", "--running", "heads=5;tails=6"),
+        (
+            "race,name,n/" + "mayor,Ann,5/" * 300 + "toss,heads,7/toss,tails,2",
+            "--where race=toss --count n",
+            "heads=7;tails=2",
+        ),
+    ],
+    ids=range(10),
+)
+def test_flags(run, content, flags, expected):
+    assert steps(run(COIN, content, flags)) == expected
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "words"),
+    [
+        ("", "", "d.csv: there are no draws in it"),
+        ("who,side/Ann,NA", "--column side", "d.csv: there are no draws in it"),
+        (LOG, "--where who=Z", "no row with a draw has who=Z"),
+        (LOG, "--where who", "'who' is not COLUMN=VALUE"),
+        (LOG, "--by person", "there is no column 'person'"),
+        (LOG, "--running", "--running is for counts"),
+        (LOG, "--sheet one", "not a workbook"),
+        (LOG, "--count haeds=ms", "Did you mean 'heads'?"),
+        (LOG, "--count ms --count trial", "only OUTCOME=COLUMN may be repeated"),
+        (LOG, "--column side --out-of 5", "cannot be used with --column"),
+        ("who,side/A,heads/,heads", "--by who", "d.csv:3: this row has no group"),
+        ("who,side/A,heads/A,heads/B,haeds/,heads", "--by who", "d.csv:4: 'haeds' is not an outcome"),
+        ("n,heads/5,2/5,6", "--out-of n", "d.csv:3: this row counts 6 draws, and --out-of says that it has 5"),
+        ("n,heads/,2", "--out-of n", "d.csv:2: this row has counts, but its cell for --out-of is empty"),
+        ("n,heads,tails/5,2,2", "--out-of n", "d.csv:2: this row counts 4 draws"),
+    ],
+    ids=range(15),
+)
+def test_faults(run, content, flags, words):
+    done = run(COIN, content, flags)
+    assert done.status in (1, 2)
+    assert words in done.err
+
+
+def test_a_label_wins_over_a_missing_value(run):
+    assert steps(run("hypotheses: {h: [NA, EU]}", "id,place/1,NA/2,null/3,EU")) == "NA EU"
+
+
+def test_several_files_follow_each_other(bd, write):
+    first, second = write("heads\ntails\n", "a.txt"), write("heads,tails\n3,1\n", "b.csv")
+    done = bd(f"run {write(COIN)} --format json --data {first} --data {second}")
+    assert steps(done) == "heads tails heads=3;tails=1"
+    assert "read 2 draws from a.txt" in done.err
+    assert "read 4 draws from b.csv" in done.err
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "expected"),
+    [
+        (DIE, "3/1=2;6=1/5/", "3 1=2;6=1 5"),
+        (DIE, "draw,outcome,d6/0,,1.0/1,3,1.0/2,5,1.0/4,1=1;2=1,1.0/", "3 5 1=1;2=1"),
+        (COIN, "draw,outcome,a,b/0,,0.5,0.5/1,heads,0.42857142857142855,0.5714285714285714/", "heads"),
+        (COIN, "draw,outcome,a,b/0,,0.5,0.5/", ""),
+    ],
+)
+def test_files_written_by_version_0_1_0(run, scenario, content, expected):
+    assert steps(run(scenario, content)) == expected
+
+
+FRAME = {"who": ["Ann", "Bo; Cy", "Ann"], "won": [3, 10, 1], "n": [5.0, 12.0, 4.0]}
+TALLIES = ["heads=3;tails=2", "heads=10;tails=2", "heads=1;tails=3"]
+
+
+@pytest.mark.parametrize("name", ["d.xlsx", "d.ods"])
+def test_workbooks(bd, write, name):
+    with pd.ExcelWriter(name) as book:
+        pd.DataFrame({"side": ["heads", None, "tails"]}).to_excel(book, sheet_name="First", index=False)
+        pd.DataFrame(FRAME).to_excel(book, sheet_name="Lots", index=False, startrow=2, startcol=1)
+        pd.DataFrame({"hypothesis": ["b", "a"], "prior": [0.75, 0.25]}).to_excel(f"prior-{name}", index=False)
+    call = f"run {write(COIN)} --format json --data {name}"
+    assert steps(bd(call)) == "heads tails"
+    assert steps(bd(f"{call} --sheet lots --count heads=won --out-of n")).split() == TALLIES
+    assert f"{name}:5: this row counts 10" in bd(f"{call} --sheet lots --count heads=won --out-of 9").err
+    assert "The sheets are First and Lots." in bd(f"{call} --sheet Third").err
+    assert bd(f"{call} --prior prior-{name}").json["steps"][0]["hypotheses"][0]["prior"] == pytest.approx(0.25)
+
+
+def zipped(content):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("xl/worksheets/sheet1.xml", content)
+    return file.getvalue()
+
+
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [
+        (zipped("x")[:40], "not a workbook that can be read"),
+        (zipped("x"), "not a workbook that can be read"),
+        (b"\xd0\xcf\x11\xe0\xa1\xb1\x1a\xe1" + bytes(600), "not a workbook that can be read"),
+        (zipped(" " * 20_000), "limit of 10,000 bytes when unpacked"),
+        (zipped('<dimension ref="A1:XFD1048576"/>'), "cells in a sheet"),
+    ],
+    ids=range(5),
+)
+def test_a_workbook_is_never_called_bad_text(bd, write, monkeypatch, content, words):
+    monkeypatch.setattr(limits, "WORKBOOK_BYTES", 10_000)
+    done = bd(f"run {write(COIN)} --data {write(content, 'd.csv')}")
+    assert done.status == 1
+    assert words in done.err
+    assert "UTF-8" not in done.err
+
+
+@pytest.mark.parametrize("library", [pd, pl])
+def test_data_frames_and_python_values(write, library):
+    frame, coin = library.DataFrame(FRAME), write(COIN)
+    assert bayesdraw.run(coin, data=frame, count={"heads": "won"}, out_of="n").outcomes == TALLIES
+    only_ann = bayesdraw.run(coin, data=[frame, frame], count={"heads": 2}, out_of=5, where={"who": ["Ann"]})
+    assert only_ann.outcomes == ["heads=3;tails=2", "heads=1;tails=4"] * 2
+    assert bayesdraw.run(coin, data=library.DataFrame({"heads": ["tails", "heads"]})).outcomes == ["tails", "heads"]
+
+
+def test_the_numbers_of_unnamed_columns_are_not_draws():
+    assert bayesdraw.run({"hypotheses": {"h": [0, 1]}}, data=pd.DataFrame([1, 1])).outcomes == ["1", "1"]
