@@ -4,7 +4,7 @@ from ..api.options import Options, run_cohort
 from ..errors import CallError
 from ..model.scenario import Scenario
 from ..render.pages import Page
-from ..report.cohort_report import cohort_report
+from ..report.cohort_report import cohort_report, poor_fit_words
 from .output import Output
 from .stderr import Progress, note
 
@@ -28,5 +28,9 @@ def run_by(scenario: Scenario, options: Options, output: Output, progress: Progr
         notes.append(f"the seed is {cohort.request.seed}.")
     if options.ask and output.form == "csv" and not output.wide:
         notes.append("this CSV has no column for --ask; --wide has.")
+    if output.form == "csv" and (doubt := poor_fit_words(cohort)):
+        notes.append(doubt)
+    if output.form == "csv" and cohort.request.hypotheses.lone_unknown and not options.ask:
+        notes.append("the only hypothesis always has a posterior of 1. For its chances, leave out --csv, or use JSON.")
     for message in notes:
         note(message)

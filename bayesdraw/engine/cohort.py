@@ -14,6 +14,7 @@ from ..bayes import Beliefs, Steps
 from ..errors import ImpossibleDraw, InputError, Place, clip
 from ..model.draws import Batch, Draws, SeparateTallies, blocks_of
 from ..numbers.probabilities import Probabilities
+from .fit import poor_fits
 from .request import Request
 from .result import Result
 from .run import run_steps
@@ -24,6 +25,8 @@ Part = tuple[Batch, np.ndarray]  # some steps, and the group of each
 
 class FinalSteps(Steps):
     """A row for each group: the one step from the prior to all of its draws."""
+
+    batch: SeparateTallies
 
     @cached_property
     def prior(self) -> Probabilities:
@@ -77,6 +80,11 @@ class Cohort:
             likelihood = hypotheses.urns.likelihood_of_each(tallies)
             beliefs = Beliefs.of(hypotheses, tallies, likelihood)
             yield self.names[some], FinalSteps(self.request.prior, tallies, likelihood, beliefs)
+
+    @cached_property
+    def poor_fits(self) -> np.ndarray:
+        """For each group, whether no hypothesis fits its draws."""
+        return np.concatenate([poor_fits(steps.beliefs, steps.batch) for _, steps in self.ends()])
 
     def runs(self, detail: int = 0) -> Iterator[tuple[str, Iterable[Steps | Result]]]:
         """Each group as `run_steps` gives a run."""

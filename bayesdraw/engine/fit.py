@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..bayes import Belief
-from ..model.draws import NOTHING, Tally
+from ..bayes import Belief, Beliefs
+from ..model.draws import NOTHING, SeparateTallies, Tally
 from ..model.urns import Urns
 from ..numbers import integers
 from ..numbers.probabilities import log2_of_sum
@@ -41,6 +41,16 @@ def check_fit(belief: Belief) -> Fit | None:
     )
     best = belief.likelihood_so_far.log2.max(where=hypotheses.prior.logs.positive, initial=-np.inf)
     return Fit(float(log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best), WEIGHTS[rivals.argmax()])
+
+
+def poor_fits(beliefs: Beliefs, seen: SeparateTallies) -> np.ndarray:
+    """`check_fit` for the ends of many runs at once: whether each is poor."""
+    hypotheses = beliefs.hypotheses
+    if hypotheses.has_unknown:
+        return np.zeros(len(beliefs), bool)
+    rivals = Urns.of_unknown_contents(hypotheses.outcomes.size, WEIGHTS).likelihood_of_each(seen).log2
+    best = beliefs.likelihood_so_far.log2.max(axis=1, where=hypotheses.prior.logs.positive, initial=-np.inf)
+    return np.asarray(log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best >= _POOR)
 
 
 def surprises(urn: Urns, seen: Tally, most: int) -> list[Surprise]:

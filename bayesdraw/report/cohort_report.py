@@ -2,25 +2,64 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from ..engine.cohort import Cohort
 from ..engine.comparing import compare
+from ..engine.request import Request
 from ..engine.result import Result
-from ..labels import counted
-from .blocks import Block, Heading, Table
-from .run_report import opening
-from .style import Style
+from ..labels import counted, listing
+from ..numbers.numerals import fraction_text
+from ..numbers.probabilities import Probability
+from .blocks import Block, Heading, Paragraph, Table
+from .style import Style, percent
+from .words import manner, masthead
+
+_MOST_CHANCES = 6  # columns
 
 
 def cohort_report(cohort: Cohort, style: Style) -> Iterator[Block]:
     request = cohort.request
-    header = ["Group", "Draws", "Most probable", "Posterior", *(group.condition for group in request.ask)]
-    caption = "Each group starts from the same prior, and sees only its own draws."
-    if request.until:
-        header.append("Stopped")
-    rows = list(_rows(cohort, style))
-    yield from opening(request)
+    how = f"Real draws, {manner(request.hypotheses.urns)}."
+    if request.random_prior:
+        how += f" The random prior has seed {request.seed}."
+    rows, doubt = list(_rows(cohort, style)), poor_fit_words(cohort)
+    yield from masthead(request.scenario.title, request.scenario.description, how)
     yield Heading(f"Summary of {counted(len(rows), 'group')}, after {counted(cohort.totals.tally.total, 'draw')}")
-    yield Table("", header, rows, caption=caption, texts=[2, len(header) - 1] if request.until else [2])
+    if doubt:
+        yield Paragraph([doubt], warning=True)
+    texts = [] if request.hypotheses.lone_unknown else [2]
+    header = ["Group", "Draws", *_findings_header(request), *(group.condition for group in request.ask)]
+    if request.until:
+        texts.append(len(header))
+        header.append("Stopped")
+    if doubt:
+        texts.append(len(header))
+        header.append("Fit")
+        rows = [[*row, "poor" if poor else ""] for row, poor in zip(rows, cohort.poor_fits.tolist(), strict=True)]
+    caption = "Each group starts from the same prior, and sees only its own draws."
+    yield Table("", header, rows, caption=caption, texts=texts)
+
+
+def poor_fit_words(cohort: Cohort) -> str:
+    poor = np.flatnonzero(cohort.poor_fits).tolist()
+    names = listing([f'"{cohort.names[group]}"' for group in poor[:8]], total=len(poor))
+    return f"No hypothesis fits the draws of {names}. To see why, pick one group with --where." if poor else ""
+
+
+def _shown_outcomes(request: Request) -> list[str]:
+    """Those whose chances stand in for the leader that a lone `unknown` lacks."""
+    outcomes = request.hypotheses.outcomes
+    if outcomes.size > _MOST_CHANCES:
+        return []
+    return outcomes.labels(1 if outcomes.size == 2 else outcomes.size)
+
+
+def _findings_header(request: Request) -> list[str]:
+    if not request.hypotheses.lone_unknown:
+        return ["Most probable", "Posterior"]
+    chances = [f"Chance of {label}" for label in _shown_outcomes(request)]
+    return [*chances, f"{percent(request.mass)} interval"] if len(chances) == 1 else chances
 
 
 def _rows(cohort: Cohort, style: Style) -> Iterator[list[str]]:
@@ -31,12 +70,34 @@ def _rows(cohort: Cohort, style: Style) -> Iterator[list[str]]:
             result = Result(request, steps.beliefs.at(row))
             if style.exact:
                 result = result.in_fractions(style.exact_digits)
-            leaders = leading[row].nonzero()[0]
-            leader = request.hypotheses.name(int(leaders[0]))
-            if len(leaders) > 1:
-                leader += f" (tied with {len(leaders) - 1:,} more)"
-            chances = [result.belief.posterior.share(leaders[:1]), *(asked.posterior for asked in result.asked)]
-            cells = [name, f"{result.draws:,}", leader, *style.texts(chances, fractions=style.exact)]
+            cells = [name, f"{result.draws:,}"]
+            if request.hypotheses.lone_unknown:
+                cells += _chances(result, style)
+            else:
+                cells += _leader(result, np.flatnonzero(leading[row]), style)
+            cells += [_text(asked.posterior, style) for asked in result.asked]
             if request.until:
                 cells.append("yes" if result.reached else "no")
             yield cells
+
+
+def _leader(result: Result, leaders: np.ndarray, style: Style) -> list[str]:
+    name = result.belief.hypotheses.name(int(leaders[0]))
+    if len(leaders) > 1:
+        name += f" (tied with {len(leaders) - 1:,} more)"
+    return [name, _text(result.belief.posterior.share(leaders[:1]), style)]
+
+
+def _chances(result: Result, style: Style) -> list[str]:
+    count = len(_shown_outcomes(result.request))
+    cells = [_text(chance, style) for chance in (result.next or [])[:count]]
+    if count == 1 and result.chances:
+        cells.append(style.interval(*map(float, result.chances[0].interval)))
+    return cells
+
+
+def _text(probability: Probability, style: Style) -> str:
+    """An integral may have no fraction, even under --exact."""
+    if style.exact and probability.exact is not None:
+        return fraction_text(probability.exact)
+    return style.probability(probability)

@@ -9,13 +9,19 @@ import bayesdraw
 from bayesdraw import limits
 
 URNS = "hypotheses: [{name: $k red, for: {k: 0..12}, urn: {red: k, blue: 12 - k}}]"
+MIXED = """hypotheses:
+- {name: any, unknown: [red, blue]}
+- {name: growing, add: 2, urn: {red: 1, blue: 2}}
+- {name: even, urn: [red, blue]}
+- {name: small, add: -1, urn: {red: 3, blue: 3}}
+"""
 LOG = "who,ball\nBo,red\n=Ann,blue\nBo,red\nCy,NA\n=Ann,red\nBo,red\n"
 
 
 @pytest.fixture
 def by(bd, write):
-    def by(flags, content=LOG):
-        return bd(f"run {write(URNS)} --data {write(content, 'd.csv')} --by who {flags}")
+    def by(flags, content=LOG, urns=URNS):
+        return bd(f"run {write(urns)} --data {write(content, 'd.csv')} --by who {flags}")
 
     return by
 
@@ -26,14 +32,14 @@ def numbers_in(text):
     ]
 
 
-@pytest.mark.parametrize("replacement", ["--replacement", "--no-replacement"])
+@pytest.mark.parametrize("urns", [URNS, f"replacement: no\n{URNS}", MIXED], ids=["fixed", "without", "mixed"])
 @pytest.mark.parametrize("steps", ["", "--final", "--every 2", "--until 0.3", "--until 0.3 --final", "--final --exact"])
-def test_each_group_is_its_own_run(bd, by, replacement, steps):
-    rng, flags = random.Random(1), f"{replacement} {steps} --ask k>6"
+def test_each_group_is_its_own_run(bd, by, urns, steps):
+    rng, flags = random.Random(1), f"{steps} --ask P(red)>0.5"
     people = [*"A" * 12, *"B" * 5, "C", *"D" * 9]
     rng.shuffle(people)
     content = "who,ball\n" + "".join(f"{who},{rng.choice(['red', 'blue'])}\n" for who in people)
-    groups = by(f"{flags} --format json", content).json["groups"]
+    groups = by(f"{flags} --format json", content, urns).json["groups"]
     assert list(groups) == list(dict.fromkeys(people))
     alone = {who: f"run s.yaml --data d.csv --where who={who} {flags}" for who in groups}
     for who, document in groups.items():
@@ -43,7 +49,9 @@ def test_each_group_is_its_own_run(bd, by, replacement, steps):
     for form in ("--csv", "--wide"):
         runs = {who: bd(f"{call} {form}").out.splitlines() for who, call in alone.items()}
         lines = [f"group,{runs['A'][0]}", *(f"{who},{line}" for who, run in runs.items() for line in run[1:])]
-        assert numbers_in(by(f"{flags} {form}", content).out.strip()) == pytest.approx(numbers_in("\n".join(lines)))
+        assert numbers_in(by(f"{flags} {form}", content, urns).out.strip()) == pytest.approx(
+            numbers_in("\n".join(lines))
+        )
 
 
 def test_the_screen_has_a_row_a_group(by):
@@ -92,6 +100,22 @@ def test_limits(by, monkeypatch, limit, value):
 
 def test_names_that_differ_by_a_capital_are_noted(by):
     assert "'Ann' and 'ann' are separate groups" in by("", "who,ball\nAnn,red\nann,red\nAnn ,red\n").err
+
+
+def test_a_lone_unknown_shows_its_chance(by):
+    words = by("--exact", urns="hypotheses: {any: {unknown: [red, blue]}}").words
+    assert "Bo 3 4/5 0.3976 to 0.9937" in words
+    assert "Most probable" not in words
+
+
+def test_a_poor_fit_is_marked(by):
+    content = "who,red,blue\n" + "".join(f"G{red},{red},{100 - red}\n" for red in range(80, 60, -1))
+    fair = "hypotheses: {fair: [red, blue]}"
+    groups = by("--format json", content, fair).json["groups"]
+    poor = [name for name, run in groups.items() if run["summary"]["fit"]["poor"]]
+    assert 0 < len(poor) < len(groups)
+    assert re.findall(r"(G\d+) 100 fair 1 poor", by("", content, fair).words) == poor
+    assert 'No hypothesis fits the draws of "G80"' in by("--csv", content, fair).err
 
 
 def test_in_python(by):
