@@ -89,11 +89,16 @@ def _leader(result: Result, leaders: np.ndarray, style: Style) -> list[str]:
 
 
 def _chances(result: Result, style: Style) -> list[str]:
-    count = len(_shown_outcomes(result.request))
-    cells = [_text(chance, style) for chance in (result.next or [])[:count]]
-    if count == 1 and result.chances:
-        cells.append(style.interval(*map(float, result.chances[0].interval)))
-    return cells
+    chances = (result.next or [])[: len(_shown_outcomes(result.request))]
+    cells = [_text(chance, style) for chance in chances]
+    if len(chances) != 1:
+        return cells
+    if chances[0].certain or not chances[0].possible:
+        return [*cells, ""]
+    first, seen = np.array([0]), result.belief.seen
+    beta = result.belief.hypotheses.urns.betas(first, seen.count(first), seen.total, first)
+    low, high = beta.interval(float(1 - result.request.mass) / 2)
+    return [*cells, style.interval(low.item(), high.item())]
 
 
 def _text(probability: Probability, style: Style) -> str:
