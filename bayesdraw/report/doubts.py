@@ -75,9 +75,6 @@ def _coarse(result: Result, name: str, step: Fraction) -> list[str]:
 def furthest_words(result: Result, style: Style) -> str:
     """1 (0 seen, 95 expected): the outcomes that surprise the leader most."""
     hypotheses = result.belief.hypotheses
-    return listing(
-        [
-            f"{hypotheses.outcomes.label(each.outcome)} ({each.seen:,} seen, {style.number(each.expected, 1e15)} expected)"
-            for each in surprises(hypotheses.urns.urn(int(result.leaders[0])), result.belief.seen, _MOST_SURPRISES)
-        ]
-    )
+    label, urn = hypotheses.outcomes.label, hypotheses.urns.urn(int(result.leaders[0]))
+    found = surprises(urn, result.belief.seen, _MOST_SURPRISES)
+    return listing([f"{label(s.outcome)} ({s.seen:,} seen, {style.number(s.expected, 1e15)} expected)" for s in found])
