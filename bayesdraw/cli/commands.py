@@ -1,5 +1,6 @@
 """The commands. Each imports what it needs only when it runs, so --help needs no numpy."""
 
+import os
 import sys
 from typing import Any
 
@@ -101,6 +102,8 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
 
     loaded, options, output = gather(scenario, flags)
     session = Session(loaded, options, note)
+    saved = [path for path in options.data if not os.path.isfile(path) or os.path.getsize(path)]
+    options = options._replace(data=saved)  # an empty file is a lesson that was saved before its first draw
     given = real_draws(options, session.request.hypotheses.outcomes, note) if options.has_draws else None
     piped = output.form != "table" and output.output is None
     screen, keeps = sys.stderr if piped else sys.stdout, bool(piped or output.output or output.plot)

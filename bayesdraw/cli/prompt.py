@@ -208,6 +208,8 @@ class Prompt:
 
     def _save(self, written: str) -> Iterator[Block]:
         path, session = self._path(written), self._session
+        if not session.belief.seen.total:
+            raise InputError("there are no draws to save yet")
         if os.path.isfile(path) and not holds_only_draws(path, self._outcomes):
             cause = "this file holds more than saved draws, which would be lost"
             raise InputError(cause, "Pick another name.", Place(path))

@@ -75,6 +75,17 @@ def test_save_replaces_only_saved_draws(bd, write):
     assert (Path("notes.txt").read_text(), Path("d.txt").read_text()) == ("my notes\n", "red\nred\n")
 
 
+def test_saving_no_draws_does_not_wipe_a_file(bd, write):
+    write("red\n", "d.txt")
+    assert "no draws to save" in bd("step", stdin="save d.txt\n").err
+    assert Path("d.txt").read_text() == "red\n"
+
+
+def test_a_lesson_saved_before_its_first_draw_opens(bd, write):
+    write("", "d.txt")
+    assert len(bd("step beads --seed 3 --csv --data d.txt", stdin="draw 5\n").rows) == 10
+
+
 def test_a_slash_forces_a_command(bd, write):
     write("hypotheses: {h: [win, draw, undo]}")
     rows = bd("step s.yaml --csv", stdin="draw\nundo\nwin\n/undo\n").rows

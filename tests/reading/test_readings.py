@@ -73,6 +73,7 @@ def test_counts_could_be_running(run):
 def test_totals_so_far_are_judged_within_each_group(run):
     content = "who,heads,tails/A,1,1/B,5,0/A,2,1/B,6,2/A,4,4/B,9,2"
     assert "--running" in run(COIN, content, "--by who").err
+    assert "add --running --by who" in run(COIN, content).err
     groups = run(COIN, content, "--by who --running --final").json["groups"]
     assert [group["steps"][0]["outcome"] for group in groups.values()] == ["heads=4;tails=4", "heads=9;tails=2"]
     assert "d.csv:3: a total so far cannot fall" in run(COIN, content, "--running").err
@@ -86,6 +87,26 @@ def test_the_last_row_could_be_a_total(run, days):
     assert "start it with #" in run(COIN, rows + last).err
     assert steps(run(COIN, f"{rows}#{last}")) == above
     assert steps(run(COIN, f"{rows}{last}/Wed,1,0")).endswith(f"tails={7 * days} heads=1")
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("Mon,3,1/Total,3,1", 3),
+        ("TOTAL:,5,3/Mon,3,1/Tue,2,2", 2),
+        ("Mon,3,1/Tue,2,2/Week 1 total,5,3/Mon,1,1", 4),
+        ("Mon,3,1/Tue,1,3/Average,2,2", 4),
+        ("Mon,3,1/Tue,1,3/" * 150 + "Subtotal,600,600/Wed,1,1", 302),
+    ],
+    ids=range(5),
+)
+def test_a_row_is_named_as_a_total(run, rows, line):
+    assert f"d.csv:{line}: this row is named as a total" in run(COIN, f"day,heads,tails/{rows}").err
+    assert len(run(COIN, f"day,heads,tails/{rows}", "--no-running").json["steps"]) == rows.count("/") + 1
+
+
+def test_a_name_that_only_holds_such_a_word_is_read(run):
+    assert steps(run(COIN, "film,heads,tails/Up,3,1/Total Recall,2,2")) == "heads=3;tails=1 heads=2;tails=2"
 
 
 def test_count_could_number_the_rows(run):

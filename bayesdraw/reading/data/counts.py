@@ -65,7 +65,6 @@ class Batches:
         self._outcomes, places = np.unique([*layout.tallies.values(), *rest], return_inverse=True)
         self._merge = places[:, None] == np.arange(len(self._outcomes))  # several balls may be seen as one outcome
         self._totals = RunningTotals()
-        self._sums, self._height = np.zeros(len(self._outcomes), np.int64), 0
 
     def _column(self, rows: Rows, index: int) -> np.ndarray:
         def code(cell: str) -> int:
@@ -113,8 +112,3 @@ class Batches:
 
     def tallies(self, counts: np.ndarray) -> Tallies:
         return Tallies(self._outcomes, counts.clip(0) @ self._merge)
-
-    def ends_in_total(self, tallies: Tallies) -> bool:
-        """Whether the last of these rows is the sum of all before it, which are at least two."""
-        self._sums, self._height = self._sums + tallies.counts.sum(axis=0), self._height + len(tallies)
-        return self._height > 2 and bool((2 * tallies.counts[-1] == self._sums).all())

@@ -94,24 +94,47 @@ def header_could_be_draws(shape: Shape, columns: Sequence[int]) -> InputError:
     return two_readings(cause, ("it is the header", "--no-running"), ("every number is a draw", draws))
 
 
-def counts_could_be_running(counts: np.ndarray, groups: np.ndarray) -> None:
+def _rise(counts: np.ndarray, groups: np.ndarray) -> bool:
     """A group has three rows or more. In every group the sums rise, and no column of counts ever falls."""
     rows = defaultdict(list)
     for group, row in zip(groups.tolist(), counts, strict=True):
         rows[group].append(row)
     rises = (new - old for some in rows.values() for old, new in pairwise(some))
-    if max(map(len, rows.values()), default=0) >= 3 and all(rise.min() >= 0 and rise.any() for rise in rises):
-        error = two_readings(
-            "the counts never fall, so they could be totals so far",
-            ("each row holds the totals so far", "--running"),
-            ("each row holds new draws", "--no-running"),
-        )
+    return max(map(len, rows.values()), default=0) >= 3 and all(rise.min() >= 0 and rise.any() for rise in rises)
+
+
+def _could_be_running(cause: str, flags: str) -> InputError:
+    return two_readings(
+        f"{cause}, so they could be totals so far",
+        ("each row holds the totals so far", flags),
+        ("each row holds new draws", "--no-running"),
+    )
+
+
+def counts_could_be_running(counts: np.ndarray, groups: np.ndarray) -> None:
+    if _rise(counts, groups):
+        error = _could_be_running("the counts never fall", "--running")
         if (2 * counts[-1] == counts.sum(axis=0)).all():
             error.hint += _AS_TOTAL
         raise error
 
 
+def groups_could_be_running(shape: Shape, column: int, counts: np.ndarray, groups: np.ndarray) -> None:
+    """Without --by, a column may still name people who each keep their own totals."""
+    if len(groups) >= 3 * len(set(groups.tolist())) and _rise(counts, groups):
+        cause = f"the counts never fall within a group of {_called(shape, column)}"
+        raise _could_be_running(cause, f"--running {_flag('--by', shape, column)}")
+
+
 def last_row_could_be_total() -> InputError:
-    error = two_readings("the last row is the sum of the rows above it", ("it holds new draws", "--no-running"))
-    error.hint += _AS_TOTAL
+    return _could_be_total("the last row is the sum of the rows above it")
+
+
+def row_is_named_as_total() -> InputError:
+    return _could_be_total("this row is named as a total or an average")
+
+
+def _could_be_total(cause: str) -> InputError:
+    error = two_readings(cause, ("it holds new draws", "--no-running"))
+    error.hint += "\nIf it sums up other rows, start it with #, so that no draw counts twice."
     return error

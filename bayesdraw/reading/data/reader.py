@@ -14,10 +14,11 @@ import numpy as np
 
 from ... import limits
 from ...errors import InputError, Place, clip, located
-from ...labels import counted, listing, loose, normal, unguard
+from ...labels import counted, loose, normal, unguard
 from ...model.draws import Batch, Draws
 from ..text import split
 from . import questions
+from .account import passed_over, where_read
 from .choices import Choices
 from .columns import Column, distinct_rows
 from .counts import EMPTY, FAULTY, Batches, RowFault, RunningTotals, check_present, count_in
@@ -25,6 +26,7 @@ from .layout import Layout, find_layout
 from .meanings import Meanings, words_of
 from .shape import find_shape, own_csv
 from .table import ABSENT, HEAD, Line, Rows, Table
+from .totals import Totals
 
 _TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
 _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
@@ -136,10 +138,21 @@ class FileReader:
         groups = np.zeros(rows.height) if self._by is None else rows.column(self._by).codes
         filled = (counts > 0).any(axis=1)
         questions.counts_could_be_running(counts[filled].clip(0), groups[filled])
+        for column in self._other_columns if self._by is None else ():
+            groups = rows.column(column).codes[filled]
+            questions.groups_could_be_running(self._shape, column, counts[filled].clip(0), groups)
 
     @cached_property
     def _batches(self) -> Batches:
         return Batches(self._layout, self._shape.delimiter, self._found)
+
+    @cached_property
+    def _watch(self) -> Totals:
+        return Totals(self._other_columns)
+
+    @property
+    def _other_columns(self) -> list[int]:
+        return [column for column in range(self._shape.width) if column not in self._layout.used]
 
     def _read(self, rows: Rows) -> None:
         groups = self._groups_of(rows)
@@ -250,6 +263,8 @@ class FileReader:
         batches, add = self._batches, self._add_batch
         try:
             counts = batches.written(rows)
+            if self._choices.running is None:
+                self._watch.check_names(rows, counts.clip(0))
         except RowFault as fault:
             if fault.row:
                 self._read_batches(rows.only(np.arange(fault.row)), groups[: fault.row])
@@ -268,7 +283,7 @@ class FileReader:
         if self._total:
             add(*self._total[1:])
         self._total = None
-        if self._choices.running is None and batches.ends_in_total(tallies):
+        if self._choices.running is None and self._watch.ends_in_total(counts[kept].clip(0)):
             self._total = rows.line(int(kept[-1])), tallies[-1:], groups[-1:]
             tallies, groups = tallies[:-1], groups[:-1]
         add(tallies, groups)
@@ -279,26 +294,6 @@ class FileReader:
             self._owners.append(groups)
 
     def note(self, draws: int) -> str:
-        layout, shape = self._layout, self._shape
-
-        def names(columns: Iterable[int]) -> str:
-            found = [name if (name := shape.name(column)).isdecimal() else f"'{name}'" for column in list(columns)[:8]]
-            return f"{'column' if len(found) == 1 else 'columns'} {listing(found, total=len(list(columns)))}"
-
-        read = f"read {counted(draws, 'draw')} from {self._table.name}"
-        if layout.tallies:
-            read += f", one tally a row, in the {names(layout.used)}"
-        elif shape.delimiter:
-            read += f", {names(layout.outcomes)}"
-        if layout.counts is not None:
-            read += f" with the counts in {names([layout.counts])}"
-        above = [clip(line.text.strip(",; \t"), 40) for line in shape.above]
-        passed = [f"the title '{title}'" for title in above[:-1]] + [f"the header '{last}'" for last in above[-1:]]
-        if left := self._table.height - self._used:
-            passed.append(f"{counted(left, 'row')} {'not wanted or ' if self._choices.where else ''}with no draw")
-        if self._gaps:
-            passed.append(counted(self._gaps, "missing count"))
-        used = {*layout.used, *map(shape.find, self._choices.named)}
-        if unused := [column for column in range(shape.width) if column not in used]:
-            passed.append(f"the {names(unused)}")
-        return f"{read}." + (f" Passed over: {', '.join(passed)}." if passed else "")
+        read = f"read {counted(draws, 'draw')} from {self._table.name}{where_read(self._shape, self._layout)}."
+        passed = passed_over(self._shape, self._layout, self._choices, self._table.height - self._used, self._gaps)
+        return f"{read} Passed over: {', '.join(passed)}." if passed else read
