@@ -12,11 +12,11 @@ from ..model.draws import blocks_of
 from ..model.urns import Urns
 from ..numbers import integers
 from ..numbers.betas import Mixture
-from ..numbers.probabilities import DOUBT, Probabilities
+from ..numbers.probabilities import DOUBT
 from ..numbers.rationals import Rationals
 from .comparing import first_reaching
 
-_NEGLIGIBLE = 2.0**-70  # beside the tail that a quantile cuts off
+_NEGLIGIBLE = 2.0**-70  # beside the largest weight, or the tail that a quantile cuts off
 
 
 class Estimate(NamedTuple):
@@ -52,17 +52,17 @@ def grid_step(belief: Belief, parameter: str) -> Fraction | None:
 
     Hypotheses beside the grid are left out: that "fair" leads says nothing about how fine the grid is.
     """
+    log2 = belief.posterior.log2
     grids = [(family, rows) for family, rows in belief.hypotheses.entries() if parameter in family.steps]
-    if not grids:
+    top = max((log2[rows].max() for _, rows in grids), default=-np.inf)
+    if top == -np.inf:
         return None
-    log2 = np.concatenate([belief.posterior.log2[rows] for _, rows in grids])
-    values = np.concatenate(
-        [np.broadcast_to(family.parameters[parameter].floats(), family.size) for family, _ in grids]
-    )
-    if log2.max() == -np.inf:
-        return None
-    weights = Probabilities.from_log2(log2 - log2.max()).value
-    variance = np.average(np.square(values - np.average(values, weights=weights)), weights=weights)
+    weights, values = [], []
+    for family, rows in grids:
+        members = np.flatnonzero(log2[rows] > top + math.log2(_NEGLIGIBLE))
+        weights.append(np.exp2(log2[rows][members] - top))
+        values.append(np.broadcast_to(family.parameters[parameter][members].floats(), len(members)))
+    variance = np.cov(np.concatenate(values), aweights=np.concatenate(weights), bias=True)
     step = max(family.steps[parameter] for family, _ in grids)
     return step if math.sqrt(variance) < step / 2 else None
 

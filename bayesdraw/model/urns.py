@@ -130,8 +130,11 @@ class Urns:
         if isinstance(batch, Draws):
             chances, rows = self._chances_of_draws(seen, batch)
             return Logs.of(chances).take(rows)
+        certain = Logs.ones(len(batch), len(self))
+        if not len(batch.outcomes):
+            return certain
         factors = self._powers(seen, batch) if self.fixed else self._progressions(seen, batch)
-        return reduce(operator.mul, factors, Logs.ones(len(batch), len(self)))
+        return reduce(operator.mul, factors, certain)
 
     def likelihood_of_each(self, tallies: SeparateTallies) -> Logs:
         """A row for each tally, as if it were the first to be drawn."""

@@ -57,9 +57,8 @@ def highest(values: np.ndarray, count: int) -> np.ndarray:
 
 def leading(result: Result, most: int, cells: float, also: int | None = None) -> dict[int, Series]:
     """By row, the lines of the hypotheses that lead at the end or did on the way."""
-    blocks = list(result.over_time(cells))
-    draws = np.concatenate([draws for draws, _ in blocks])
-    posteriors = np.concatenate([beliefs.posterior.value for _, beliefs in blocks])
+    blocks = [(draws, beliefs.posterior.value) for draws, beliefs in result.over_time(cells)]
+    draws, posteriors = map(np.concatenate, zip(*blocks, strict=True))
     scores = posteriors[-1] + posteriors[min(len(draws) - 1, 1) :].max(axis=0) / 10
     if also is not None:
         scores[also] = 2

@@ -49,6 +49,7 @@ class Rows(NamedTuple):
     numbers: Sequence[int]  # of their lines
     column: Callable[[int], Column]
     line: Callable[[int], Line]
+    text: str = ""  # of the block that they are from, for a quick search
 
     @property
     def height(self) -> int:
@@ -56,7 +57,9 @@ class Rows(NamedTuple):
 
     def only(self, rows: np.ndarray) -> Rows:
         numbers = [self.numbers[row] for row in rows.tolist()]
-        return Rows(numbers, lambda index: self.column(index).only(rows), lambda row: self.line(int(rows[row])))
+        return Rows(
+            numbers, lambda index: self.column(index).only(rows), lambda row: self.line(int(rows[row])), self.text
+        )
 
 
 class Table:
@@ -138,7 +141,7 @@ class Table:
             grid = Grid(block.text, delimiter, width)
             if grid.regular:
                 self.height += grid.height
-                yield Rows(block.numbers[: grid.height], grid.column, lambda row: block.lines(row + 1)[row])
+                yield Rows(block.numbers[: grid.height], grid.column, lambda row: block.lines(row + 1)[row], block.text)
                 return
         lines = block.lines()
         self.height += len(lines)
@@ -151,7 +154,7 @@ class Table:
             return Column.of([row[index] if index < len(row) else ABSENT for row in cells[:good]])
 
         if good:
-            yield Rows([line.number for line in lines[:good]], column, lines.__getitem__)
+            yield Rows([line.number for line in lines[:good]], column, lines.__getitem__, block.text)
         if good < len(cells):
             cause = f"this row has {counted(len(cells[good]), 'cell')}, and the table has {counted(width, 'column')}"
             hint = "Put quotes around a cell that holds the delimiter, and write NA for a missing one."

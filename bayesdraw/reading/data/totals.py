@@ -9,7 +9,8 @@ from . import questions
 from .counts import RowFault
 from .table import Rows
 
-_NAME = re.compile(r"\b(?:(?:grand |sub-?)?totals?|sum|mean|average|overall)\b:?", re.IGNORECASE)
+_WORDS = ("total", "sum", "mean", "average", "overall")
+_NAME = re.compile(rf"\b(?:grand |sub-?)?(?:{'|'.join(_WORDS)})s?\b:?", re.IGNORECASE)
 
 
 class Totals:
@@ -27,11 +28,13 @@ class Totals:
 
     def check_names(self, rows: Rows, counts: np.ndarray) -> None:
         """`Total` says enough. `Week 1 total` or `Sum Yee` must also be the sum of the rows above."""
+        text = rows.text.lower()
+        if not any(word in text for word in _WORDS):
+            return
         sums_up = (2 * counts == self._sums + counts.cumsum(axis=0)).all(axis=1)
         named = np.zeros(rows.height, bool)
         for cells in map(rows.column, self._other_columns):
-            if _NAME.search("\n".join(cells.values)):
-                named |= cells.mapped(lambda cell: bool(_NAME.fullmatch(cell))) > 0
-                named |= (cells.mapped(lambda cell: bool(_NAME.search(cell))) > 0) & sums_up
+            named |= cells.mapped(lambda cell: bool(_NAME.fullmatch(cell))) > 0
+            named |= (cells.mapped(lambda cell: bool(_NAME.search(cell))) > 0) & sums_up
         if len(found := np.flatnonzero(named & counts.any(axis=1))):
             raise RowFault(int(found[0]), questions.row_is_named_as_total())
