@@ -98,8 +98,8 @@ def _estimates(result: Result, style: Style) -> Iterator[Table]:
     rows = [(name, *_estimate(each, style)) for name, each in result.parameters.items() if name not in result.coarse]
     if rows and (len(hypotheses) > 1 or has_ranges(hypotheses)):
         yield Table("", ("Parameter", *header), rows, texts=[4])
-    told = hypotheses.outcomes.size == 2 and any(hypotheses.outcome_of(name) is not None for name in result.parameters)
-    if result.chances and not told:
+    are_chances = (hypotheses.outcome_of(name) is not None for name in result.parameters)
+    if result.chances and not (hypotheses.outcomes.size == 2 and any(are_chances)):
         before = Result(result.request, result.request.prior).next or ()
         moved = [abs(float(after.mean) - prior.value) for prior, after in zip(before, result.chances, strict=True)]
         shown = highest(np.array(moved), style.top).tolist()
