@@ -85,6 +85,9 @@ class Event(NamedTuple):
         texts = (f"({text})" if " or " in text else text for text in (self.text, other.text))
         return Event(" and ".join(texts), self.holds & other.holds)
 
+    def __or__(self, other: Event) -> Event:
+        return Event(f"{self.text} or {other.text}", self.holds | other.holds)
+
 
 ANY = Event("any", np.ones((1, 1), bool))
 

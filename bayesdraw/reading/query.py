@@ -35,6 +35,7 @@ def read_query(text: str, traits: dict[str, Trait]) -> Query:
 class _Parser:
     def __init__(self, text: str, traits: dict[str, Trait]) -> None:
         self.traits, self.depth = traits, 0
+        self.mentioned: list[str] = []  # the trait of each value so far
         self.trait_names = {loose(name): name for name in traits}
         wrapped = re.fullmatch(r"P\s*\((.*)\)", text)
         self.tokens = [_Token(text)] if self.values(text) else self.split(wrapped[1] if wrapped else text)
@@ -101,29 +102,51 @@ class _Parser:
                 )
             return Query(asked, [], other)
         while self.take("then"):
-            asked.append(self.bare_trait() or self.either())
+            asked.append(self.bare_trait() or self.later_draw())
         if sum(isinstance(event, str) for event in asked) > 1:
             raise InputError("a table can be over one trait only", "For two traits of one ball, use `by`.")
         given = [self.either()] if self.take("given", "|") else []
         while given and self.take("then"):
-            given.append(self.either())
+            given.append(self.later_draw())
         if self.tokens:
             raise InputError(
                 f"did not expect '{clip(self.tokens[-1].text)}' here", "Join the parts with and, or, then, given."
             )
         return Query(asked, given)
 
+    def later_draw(self) -> Event:
+        """Between two of `then`, a bare `or` could also part two whole sequences."""
+        first = self.both()
+        if not self.take("or"):
+            return first
+        others = self.either()
+        if self.take("then"):
+            left, right = clip(first.text), clip(others.text)
+            raise InputError(
+                "`or` between two of `then` could join values of one draw, or two whole sequences",
+                f"For one draw, write ... then ({left} or {right}) then ...\n"
+                f"For (... then {left}) or ({right} then ...), ask for each sequence on its own.",
+            )
+        return first | others
+
     def either(self) -> Event:
         event = self.both()
         while self.take("or"):
-            other = self.both()
-            event = Event(f"{event.text} or {other.text}", event.holds | other.holds)
+            event |= self.both()
         return event
 
     def both(self) -> Event:
+        """A comma between values of one trait could also part two draws."""
+        start = len(self.mentioned)
         event = self.single()
-        while self.take("and", ","):
-            event &= self.single()
+        while (comma := self.take(",")) or self.take("and"):
+            middle = len(self.mentioned)
+            other = self.single()
+            if comma and set(self.mentioned[start:middle]) & set(self.mentioned[middle:]):
+                left, right = clip(event.text), clip(other.text)
+                hint = f"For two draws, write {left} then {right}. For one, join them with `and` or `or`."
+                raise InputError(f"'{left}, {right}' could be one draw or two", hint)
+            event &= other
         return event
 
     def single(self) -> Event:
@@ -171,6 +194,7 @@ class _Parser:
         fits = self.values(text, within)
         if len(fits) == 1:
             name, code = fits[0]
+            self.mentioned.append(name)
             return Event(traits[name].values[code], traits[name].codes == code)
         if fits:
             options = " or ".join(f"{name}={traits[name].values[code]}" for name, code in fits)
@@ -182,6 +206,7 @@ class _Parser:
             named = [name for name, values in numbers.items() if values.count(None) < len(values)]
             if named and sum(traits[name].rank == traits[named[0]].rank for name in named) == 1:
                 inside = [n is not None and int(match[1]) <= n <= int(match[2]) for n in numbers[named[0]]]
+                self.mentioned.append(named[0])
                 return Event(text, np.array(inside)[traits[named[0]].codes])
         if loose(text) in self.trait_names:
             raise InputError(f"'{clip(text)}' is a trait, and a value is needed here", f"Write {text}=VALUE.")

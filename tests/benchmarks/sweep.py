@@ -22,7 +22,7 @@ DATA = {
     "runs.txt": (["heads tails tails heads", "tails,heads*2"], ""),
     "entries.txt": (["", "", "red", "undo"], ""),
 }
-TEN_DRAWS = "heart then face then red then ace then not club then pip then black then king or 2 then spade then not 7"
+TEN_DRAWS = "heart then face then red then ace then not club then pip then black then (king or 2) then spade then not 7"
 JOBS = [
     ("tables", "run urn -n N", 1000),
     ("until", "run near.yaml --until 1 --final -n N", 10**6),

@@ -98,3 +98,25 @@ def test_a_bad_query_is_a_wrong_call(bd, query, message):
     done = bd("prob five-balls", query)
     assert (done.status, done.out) == (2, "")
     assert message in done.err
+
+
+@pytest.mark.parametrize(
+    ("query", "advice"),
+    [
+        ("blue then red or red then blue", "then (red or red) then"),
+        ("any given any then red or sun then blue", "then (red or sun) then"),
+        ("blue, blue", "blue then blue"),
+        ("color=blue, not red", "color=blue then not red"),
+    ],
+)
+def test_a_query_with_two_readings_is_refused(bd, query, advice):
+    done = bd("prob five-balls", query)
+    assert (done.out, advice in done.err) == ("", True)
+
+
+@pytest.mark.parametrize(
+    ("query", "chance"),
+    [("blue then (red or blue) then blue", "9/25"), ("blue then red or blue", "3/5"), ("blue, shape=any", "3/5")],
+)
+def test_a_query_with_one_reading_is_answered(bd, query, chance):
+    assert bd("prob five-balls --format json", query).json["probability"] == chance
