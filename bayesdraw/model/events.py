@@ -105,4 +105,5 @@ class Query(NamedTuple):
 
 
 def sequence_text(events: Sequence[Event | str]) -> str:
-    return " then ".join(event if isinstance(event, str) else event.text for event in events)
+    texts = [event if isinstance(event, str) else event.text for event in events]
+    return " then ".join(f"({text})" if " or " in text and len(texts) > 1 else text for text in texts)

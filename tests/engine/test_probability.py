@@ -13,7 +13,7 @@ EVENTS = {
     "any": lambda ball: True,
     "red": lambda ball: ball[0] == "red",
     "not star": lambda ball: ball[1] != "star",
-    "blue or star": lambda ball: ball[0] == "blue" or ball[1] == "star",
+    "(blue or star)": lambda ball: ball[0] == "blue" or ball[1] == "star",
     "color=red, shape=dot": lambda ball: ball == ("red", "dot"),
 }
 sequences = st.lists(st.sampled_from(list(EVENTS)), min_size=1, max_size=4)

@@ -6,11 +6,14 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
+import scipy
 from hypothesis import given
 from hypothesis import strategies as st
 from plain import scenario
 
 import bayesdraw
+
+INTEGRAL_ERROR = 1e-9 if np.lib.NumpyVersion(scipy.__version__) >= "1.17.0" else 1e-7
 
 
 def beta(first, second):
@@ -73,9 +76,9 @@ def test_intervals_against_high_precision(heads, tails, mass):
 def test_conditions_against_high_precision(heads, tails, low, high):
     [asked] = bayesdraw.run(beta(1, 1), observed={"H": heads, "T": tails}, ask=f"{low} < p < {high}").summary.asked
     wanted, width = log_mass(heads + 1, tails + 1, low, high), Fraction(high) - Fraction(low)
-    assert asked.posterior == pytest.approx(float(mpmath.exp(wanted)), rel=1e-9, abs=1e-320)
+    assert asked.posterior == pytest.approx(float(mpmath.exp(wanted)), rel=INTEGRAL_ERROR, abs=1e-320)
     odds = (wanted - mpmath.log(-mpmath.expm1(wanted)) - math.log(width / (1 - width))) / math.log(10)
-    assert asked.log10_bayes_factor == pytest.approx(float(odds), rel=1e-11, abs=1e-9)
+    assert asked.log10_bayes_factor == pytest.approx(float(odds), rel=1e-11, abs=INTEGRAL_ERROR)
 
 
 @pytest.mark.parametrize(("draws", "promised"), [(10**6, 1e-9), (10**9, 1e-6)])
