@@ -5,6 +5,7 @@ import re
 import shlex
 import zipfile
 
+import openpyxl
 import pandas as pd
 import polars as pl
 import pytest
@@ -82,7 +83,7 @@ def test_totals_so_far_are_judged_within_each_group(run):
 @pytest.mark.parametrize("days", [1, 150])
 def test_the_last_row_could_be_a_total(run, days):
     rows = "day,heads,tails/" + "Mon,7,3/Tue,6,4/" * days
-    above, last = " ".join(["heads=7;tails=3 heads=6;tails=4"] * days), f"All,{13 * days},{7 * days}"
+    above, last = " ".join(["heads=7;tails=3 heads=6;tails=4"] * days), f"Summe,{13 * days},{7 * days}"
     assert_advice_gives(run, COIN, rows + last, [f"{above} heads={13 * days};tails={7 * days}"])
     assert "start it with #" in run(COIN, rows + last).err
     assert steps(run(COIN, f"{rows}#{last}")) == above
@@ -95,10 +96,12 @@ def test_the_last_row_could_be_a_total(run, days):
         ("Mon,3,1/Total,3,1", 3),
         ("TOTAL:,5,3/Mon,3,1/Tue,2,2", 2),
         ("Mon,3,1/Tue,2,2/Week 1 total,5,3/Mon,1,1", 4),
-        ("Mon,3,1/Tue,1,3/Average,2,2", 4),
+        ("Mon,3,1/Tue,1,3/Class average,2,3", 4),
+        ("Mon,3,1/Tue,1,3/Total heads,4,", 4),
+        ("count,12,8/%,60,40", 3),
         ("Mon,3,1/Tue,1,3/" * 150 + "Subtotal,600,600/Wed,1,1", 302),
     ],
-    ids=range(5),
+    ids=range(7),
 )
 def test_a_row_is_named_as_a_total(run, rows, line):
     assert f"d.csv:{line}: this row is named as a total" in run(COIN, f"day,heads,tails/{rows}").err
@@ -107,6 +110,61 @@ def test_a_row_is_named_as_a_total(run, rows, line):
 
 def test_a_name_that_only_holds_such_a_word_is_read(run):
     assert steps(run(COIN, "film,heads,tails/Up,3,1/Total Recall,2,2")) == "heads=3;tails=1 heads=2;tails=2"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "flags", "words"),
+    [
+        (COIN, "day,heads,tails/Mon,3,1/Tue,2,2/,5,3/Wed,1,1", "", "d.csv:4: this row is the sum"),
+        (COIN, "day,heads,tails/Mon,3,1/Tue,2,2/Total Heads,5,3/Wed,1,1", "", "d.csv:4: this row is the sum"),
+        (COIN, "lot,heads/a,2/b,0/c,1/d,1/,4", "--out-of 20", "d.csv:6: this row is the sum"),
+        (COIN, "who,side,count/A,heads,4/B,heads,5/Total,heads,9", "", "d.csv:4: this row is named as a total"),
+        (COIN, "day,heads,tails/1,20,1/2,39,/3,58,2/4,79,", "", "totals so far"),
+        (COIN, "who,heads,tails/A,3,2/B,4,6/A,8,7/B,9,11/A,13,12/B,14,16", "", "add --running --by who"),
+        (COIN, "side,marks/heads,|||| ||/tails,|||", "", "'marks' could say how often"),
+        (COIN, "side,n/heads,12 times/tails,8 times", "", "'n' could say how often"),
+        (COIN, "side,qty/heads,48/tails,2/heads,50", "", "'qty' could say how often"),
+        (COIN, "heads 12/tails 8/heads 9/tails 11", "", "column 2 could say how often"),
+        (COIN, "Ann: heads tails/Bo: tails tails", "", "add --column 2 --column 3"),
+        (DIE, "who,1,2,3,4,5,6/A,8,9,7,12,10,14/who,1,2,3,4,5,6/B,9,9,9,8,9,9", "", "d.csv:3: this row repeats"),
+        (DIE, "roll,1,2,3,4,5,6,7/Ann,3,5,2,6,6,1,2", "", "the column '7' is not an outcome"),
+        (DIE, "1: 5/2: 3/3: 4", "", "'1:' is not an outcome"),
+        (DIE, "roll,face,frequency/3,1,1/5,2,0/3,3,2", "", "add --column roll --count none"),
+    ],
+    ids=range(15),
+)
+def test_what_only_looks_like_draws_is_refused(run, scenario, content, flags, words):
+    done = run(scenario, content, flags)
+    assert (done.status, words in done.err) == (1, True)
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "flags", "expected"),
+    [
+        (COIN, "who,heads,tails,remark/A,3,1,/B,2,2,average", "", "heads=3;tails=1 heads=2;tails=2"),
+        (COIN, "who,heads,tails/A,3,1/B,2,2/Total,5,3", "--where who=Total", "heads=5;tails=3"),
+        (COIN, "who,side,count/A,heads,4/B,heads,5/Total,,9", "", "heads=9"),
+        (DIE, 'name,rolls/Ann,3 4 5/Bo,"2,2,6"', "", "3 4 5 2 2 6"),
+    ],
+    ids=range(4),
+)
+def test_what_only_looks_doubtful_is_read(run, scenario, content, flags, expected):
+    assert steps(run(scenario, content, flags)) == expected
+
+
+def test_a_frame_may_have_a_column_for_each_face():
+    counts = pd.DataFrame([[3, 4, 5, 2, 1, 9]], columns=range(1, 7))
+    assert bayesdraw.run({"hypotheses": {"d6": {"1..6": 1}}}, data=counts).outcomes == ["1=3;2=4;3=5;4=2;5=1;6=9"]
+
+
+def test_a_hidden_sheet_is_not_the_first(bd, write):
+    book = openpyxl.Workbook()
+    book.active.append(["heads"])
+    book.active.sheet_state = "hidden"
+    book.create_sheet("Data").append(["tails"])
+    book.active = 1
+    book.save("d.xlsx")
+    assert steps(bd(f"run {write(COIN)} --format json --data d.xlsx")) == "tails"
 
 
 def test_count_could_number_the_rows(run):
@@ -119,7 +177,7 @@ def test_count_could_number_the_rows(run):
     [
         (COIN, "guess,side/heads,tails/heads,heads", ["heads heads", "tails heads", "heads tails heads heads"]),
         (DIE, "left,right/1,6/1,6/2,3", ["1 1 2", "6 6 3", "1 6 1 6 2 3"]),
-        (DIE, "  3 1/  3 2/  2 6", ["3 3 2", "1 2 6", "1=3;2=3;6=2", "3 1 3 2 2 6"]),
+        (DIE, "  3 1/  3 2/  2 6", ["3 3 2", "2=6;3=3", "1 2 6", "1=3;2=3;6=2", "3 1 3 2 2 6"]),
     ],
 )
 def test_two_columns_could_hold_the_outcomes(run, scenario, content, readings):

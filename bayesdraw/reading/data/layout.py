@@ -51,6 +51,8 @@ def find_layout(shape: Shape, sample: Sample, meanings: Meanings, choices: Choic
     open_question = counts is None and not choices.one_a_row
     if not choices.columns:
         _check_found(shape, sample, outcomes, meanings, open_question)
+        if len(outcomes) > 1:
+            raise questions.several_could_hold_outcomes(shape, sample, outcomes, not choices.row_an_outcome, counts)
     if open_question:
         questions.rows_could_be_counts(shape, sample, outcomes)
     elif counts is not None and choices.counts is None:
@@ -116,9 +118,8 @@ def _check_found(shape: Shape, sample: Sample, found: Sequence[int], meanings: M
     for word in words:
         if not meanings.holds_draws(word) and (not plainly_table or (word[1:] and slip_for(word, meanings.outcomes))):
             error = meanings.outcomes.mismatch(word)
-            raise InputError(error.cause, f"{error.hint}\nIf it is not meant as a draw, add --column {found[0] + 1}")
-    if len(found) > 1:
-        raise questions.several_could_hold_outcomes(shape, sample, found, ask_counts)
+            flags = " ".join(f"--column {column + 1}" for column in found)
+            raise InputError(error.cause, f"{error.hint}\nIf it is not meant as a draw, add {flags}")
 
 
 def named_by_outcomes(shape: Shape, free: Sequence[int], meanings: Meanings) -> dict[int, int]:
@@ -156,10 +157,17 @@ def _batches(shape: Shape, sample: Sample, found: dict[int, int], meanings: Mean
     return Layout(tallies=tallies, size=to_count(choices.out_of), rest=rest)
 
 
+def _follows(name: str, before: str) -> bool:
+    return name.isdecimal() and before.isdecimal() and len(name + before) < 30 and int(name) == int(before) + 1
+
+
 def _check_names(shape: Shape, found: dict[int, int], meanings: Meanings, given: dict[int, int]) -> None:
     """Refuse a column that would be lost for a slip in its name, or counted twice."""
     outcomes, names, columns = meanings.outcomes, list(map(loose, shape.header)), Counter(found.values())
     for column, name in enumerate(shape.header):
+        if not given and column not in found and column - 1 in found and _follows(name, shape.header[column - 1]):
+            hint = "If the columns number the draws, delete this line. If they hold counts, delete that column."
+            raise InputError(f"the column '{name}' is not an outcome", hint)
         near = None if column in found or given or len(name) < 3 else slip_for(name, outcomes)
         if near and loose(near) not in names:
             raise InputError(f"the column '{name}' is not an outcome", f"Did you mean '{near}'? If not, rename it.")

@@ -1,5 +1,6 @@
 """Where a table has two readings. The message names each, with the flags that choose it."""
 
+import re
 import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -15,6 +16,8 @@ from .shape import Shape
 Sample = list[list[str]]  # the first rows of a table, as its columns; a missing cell is empty
 _ONE_A_ROW = "each row is one draw", "--count none"
 _AS_TOTAL = "\nIf the last row is the total of the others, start it with #, so that no draw counts twice."
+_TALLY_MARKS = re.compile(r"[|I][|I/ ]*|[0-9]+ [a-z(].*")  # as in |||| ||, 12 times and 12 (60%)
+_LIKE_COUNTS = ("counts", "qty", "quantity", "tally", "times")
 _MOST_GROUPINGS = 40  # columns, each pair of which is tried
 
 
@@ -45,9 +48,25 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
     groupings = [*combinations(repeating, 1), *combinations(repeating, 2)]
     groupings = list(filter(once_in_each_group, groupings)) if has_repeat(drawn) else [()]
     for index, cells in others.items():
-        numbers = 2 * sum(map(is_number, cells)) >= max(sum(map(bool, cells)), 1)
+        numbers = 2 * sum(is_number(cell) or bool(_TALLY_MARKS.fullmatch(cell)) for cell in cells) >= max(
+            sum(map(bool, cells)), 1
+        )
         if numbers and not numbers_rows(sample[index]) and any(index not in columns for columns in groupings):
             yield index
+
+
+def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
+    """Even if outcomes repeat: whole numbers under a name such as qty, or alone beside them with no header."""
+    others = [column for column in range(shape.width) if column not in outcomes and not numbers_rows(sample[column])]
+    if shape.header:
+        others = [column for column in others if loose(shape.header[column]) in _LIKE_COUNTS]
+    elif shape.width > 2:
+        return []
+    return [column for column in others if "".join(sample[column]).isdecimal()]
+
+
+def _could_be_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
+    return list(possible_counts(sample, outcomes)) or look_like_counts(shape, sample, outcomes)
 
 
 def _whole(sample: Sample, columns: Sequence[int]) -> list[int]:
@@ -56,7 +75,7 @@ def _whole(sample: Sample, columns: Sequence[int]) -> list[int]:
 
 
 def rows_could_be_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> None:
-    if columns := list(possible_counts(sample, outcomes)):
+    if columns := _could_be_counts(shape, sample, outcomes):
         drawn, counts = _called(shape, outcomes[0]), _called(shape, columns[0])
         cause = f"each row of {drawn} could be one draw, or {counts} could say how often it came up"
         whole = _whole(sample, columns)
@@ -74,11 +93,15 @@ def count_numbers_the_rows(shape: Shape, sample: Sample, outcomes: Sequence[int]
         raise two_readings(cause, ("it holds counts", _flag("--count", shape, counts)), _ONE_A_ROW)
 
 
-def several_could_hold_outcomes(shape: Shape, sample: Sample, columns: Sequence[int], ask_counts: bool) -> InputError:
-    """With `ask_counts`, no flag or name has said what a row stands for, so the advice settles that too."""
+def several_could_hold_outcomes(
+    shape: Shape, sample: Sample, columns: Sequence[int], ask_counts: bool, named_counts: int | None
+) -> InputError:
+    """With `ask_counts`, no flag has said what a row stands for, so the advice settles that too."""
     readings = []
     for chosen in [*([column] for column in columns[:4]), columns]:
-        flags, counts = _flag("--column", shape, *chosen), list(possible_counts(sample, chosen)) if ask_counts else []
+        flags, counts = _flag("--column", shape, *chosen), []
+        if ask_counts:
+            counts = _could_be_counts(shape, sample, chosen) if named_counts is None else [named_counts]
         meaning = "they are in all of them" if len(chosen) > 1 else f"they are in {_called(shape, chosen[0])}"
         readings.append((meaning, f"{flags} --count none" if counts else flags))
         for column in _whole(sample, counts)[:1]:
@@ -96,9 +119,10 @@ def header_could_be_draws(shape: Shape, columns: Sequence[int]) -> InputError:
 
 def _rise(counts: np.ndarray, groups: np.ndarray) -> bool:
     """A group has three rows or more. In every group the sums rise, and no column of counts ever falls."""
-    rows = defaultdict(list)
+    rows: dict[int, list[np.ndarray]] = defaultdict(list)
     for group, row in zip(groups.tolist(), counts, strict=True):
-        rows[group].append(row)
+        last = rows[group][-1] if rows[group] else 0
+        rows[group].append(np.where(row < 0, last, row))  # a missing total has not changed
     rises = (new - old for some in rows.values() for old, new in pairwise(some))
     return max(map(len, rows.values()), default=0) >= 3 and all(rise.min() >= 0 and rise.any() for rise in rises)
 
@@ -121,17 +145,17 @@ def counts_could_be_running(counts: np.ndarray, groups: np.ndarray) -> None:
 
 def groups_could_be_running(shape: Shape, column: int, counts: np.ndarray, groups: np.ndarray) -> None:
     """Without --by, a column may still name people who each keep their own totals."""
-    if len(groups) >= 3 * len(set(groups.tolist())) and _rise(counts, groups):
+    if 1 < len(set(groups.tolist())) <= len(groups) / 3 and _rise(counts, groups):
         cause = f"the counts never fall within a group of {_called(shape, column)}"
         raise _could_be_running(cause, f"--running {_flag('--by', shape, column)}")
 
 
-def last_row_could_be_total() -> InputError:
-    return _could_be_total("the last row is the sum of the rows above it")
+def row_could_be_total() -> InputError:
+    return _could_be_total("this row is the sum of the rows above it")
 
 
 def row_is_named_as_total() -> InputError:
-    return _could_be_total("this row is named as a total or an average")
+    return _could_be_total("this row is named as a total, an average or a share")
 
 
 def _could_be_total(cause: str) -> InputError:

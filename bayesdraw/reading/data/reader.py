@@ -26,7 +26,7 @@ from .layout import Layout, find_layout
 from .meanings import Meanings, words_of
 from .shape import find_shape, own_csv
 from .table import ABSENT, HEAD, Line, Rows, Table
-from .totals import Totals
+from .totals import Totals, check_not_running
 
 _TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
 _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
@@ -63,7 +63,7 @@ class FileReader:
             yield from self._take()
         if self._total:
             with located(Place(self._table.name, *self._total[0])):
-                raise questions.last_row_could_be_total()
+                raise questions.row_could_be_total()
         for group, tally in self._tallies.items():
             if tally.total():
                 self._found.add_tally(tally)
@@ -114,7 +114,7 @@ class FileReader:
         with located(Place(self._table.name, *shape.top)):
             self._layout = find_layout(shape, sample, self._found, choices)
             if self._layout.tallies and choices.running is None:
-                self._check_not_running(sample)
+                check_not_running(shape, self._layout, self._batches, sample, self._by)
         return chain(taken, blocks)
 
     def _first_cells(self, rows: Rows, most: int) -> list[tuple[str, ...]]:
@@ -129,30 +129,13 @@ class FileReader:
                 break
         return found
 
-    def _check_not_running(self, sample: questions.Sample) -> None:
-        rows = Rows(range(len(sample[0])), lambda index: Column.of(sample[index]), lambda row: self._shape.top)
-        try:
-            counts = self._batches.written(rows)
-        except RowFault:
-            return  # it is named when its row is read
-        groups = np.zeros(rows.height) if self._by is None else rows.column(self._by).codes
-        filled = (counts > 0).any(axis=1)
-        questions.counts_could_be_running(counts[filled].clip(0), groups[filled])
-        for column in self._other_columns if self._by is None else ():
-            groups = rows.column(column).codes[filled]
-            questions.groups_could_be_running(self._shape, column, counts[filled].clip(0), groups)
-
     @cached_property
     def _batches(self) -> Batches:
         return Batches(self._layout, self._shape.delimiter, self._found)
 
     @cached_property
     def _watch(self) -> Totals:
-        return Totals(self._other_columns)
-
-    @property
-    def _other_columns(self) -> list[int]:
-        return [column for column in range(self._shape.width) if column not in self._layout.used]
+        return Totals(self._shape, self._layout, [*map(self._shape.find, self._choices.named)])
 
     def _read(self, rows: Rows) -> None:
         groups = self._groups_of(rows)
@@ -244,6 +227,8 @@ class FileReader:
     def _read_counted(self, rows: Rows, groups: np.ndarray, counts: Column) -> None:
         """These rows come to one tally for each group."""
         found, columns = self._found, [rows.column(column) for column in self._layout.outcomes]
+        if self._choices.running is None:
+            self._check_no_total(rows)
         keys = [groups, counts.codes, *(cells.codes for cells in columns)]
         for row, times in distinct_rows([np.arange(rows.height)] if self._choices.running else keys):
             group = int(groups[row])
@@ -259,12 +244,22 @@ class FileReader:
             except InputError as error:
                 raise RowFault(row, error) from None
 
+    def _check_no_total(self, rows: Rows) -> None:
+        try:
+            self._watch.check_names(rows, rows.column(self._layout.outcomes[0]).mapped(self._found.is_missing) == 0)
+        except RowFault as fault:
+            if fault.row:
+                self._read(rows.only(np.arange(fault.row)))  # an earlier fault is named first
+            raise
+
     def _read_batches(self, rows: Rows, groups: np.ndarray) -> None:
         batches, add = self._batches, self._add_batch
         try:
             counts = batches.written(rows)
+            self._watch.check_not_header(rows)
             if self._choices.running is None:
-                self._watch.check_names(rows, counts.clip(0))
+                self._watch.check_names(rows, counts.max(axis=1) > 0)
+                self._watch.check_subtotals(rows, counts.clip(0))
         except RowFault as fault:
             if fault.row:
                 self._read_batches(rows.only(np.arange(fault.row)), groups[: fault.row])

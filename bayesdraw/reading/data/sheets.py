@@ -35,8 +35,8 @@ def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes],
 
 
 def has_names(frame: Any) -> bool:
-    """Columns that pandas numbered by itself have none."""
-    return is_frame(frame) and type(frame.columns).__name__ != "RangeIndex"
+    """Columns that pandas numbered by itself, from 0, have none."""
+    return is_frame(frame) and getattr(frame.columns, "start", None) != 0
 
 
 def _frame_text(frame: Any) -> str:
@@ -50,7 +50,7 @@ def _frame_text(frame: Any) -> str:
 def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> Iterator[list[Any]]:
     from zipfile import BadZipFile
 
-    from python_calamine import CalamineError, CalamineWorkbook
+    from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
 
     file = io.BytesIO()
     for chunk in chunks:
@@ -61,7 +61,8 @@ def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> Iterator[list[Any
             _check_unpacked(file)
         file.seek(0)
         book = CalamineWorkbook.from_filelike(file)
-        names = [name for name in book.sheet_names if sheet is None or loose(name) == loose(sheet)]
+        names = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
+        names = names if sheet is None else [name for name in book.sheet_names if loose(name) == loose(sheet)]
         if not names:
             raise InputError(f"there is no sheet '{sheet}'", f"The sheets are {listing(book.sheet_names)}.")
         with warnings.catch_warnings():  # about a keyword that the versions for Python 3.10 lack
