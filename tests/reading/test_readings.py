@@ -209,6 +209,7 @@ def test_two_columns_named_as_counts(run):
         (LOG, "--where who=A --where who=C --where trial=1", "heads heads"),
         (LOG, "--where side=tails --count none", "tails tails"),
         ("lot,n,won/1,20,11/2,25,/3,9,0", "--count heads=won --out-of n", "heads=11;tails=9 tails=9"),
+        ("Class results//heads   tails/16   22", "--no-running", "heads=16;tails=22"),
         ("heads/3/4", "--out-of 10", "heads=3;tails=7 heads=4;tails=6"),
         ("won,10/3,5", "--count heads=won --out-of 10", "heads=3;tails=2"),
         ("a,b,c/1,2,3", "--count heads=a --count heads=b --count tails=3", "heads=3;tails=3"),
@@ -219,7 +220,7 @@ def test_two_columns_named_as_counts(run):
             "heads=7;tails=2",
         ),
     ],
-    ids=range(10),
+    ids=range(11),
 )
 def test_flags(run, content, flags, expected):
     assert steps(run(COIN, content, flags)) == expected

@@ -81,7 +81,7 @@ def _settled_shape(table: Table, meanings: Meanings, choices: Choices) -> Shape 
         with suppress(InputError):
             shape = _table_shape(table, size, 2, meanings, choices)
             sure = " " not in shape.delimiter or last.number > shape.top.number  # a title has spaces too
-            if sure and (shape.header or choices.columns or choices.tallies):
+            if sure and (choices.columns or choices.tallies or any(map(meanings.is_outcome, shape.header))):
                 return shape
     return None
 
