@@ -3,7 +3,6 @@
 import re
 from collections.abc import Iterator
 from fractions import Fraction
-from json import dumps
 
 from ..engine.fit import Fit, surprises
 from ..engine.result import Result
@@ -56,6 +55,8 @@ def _unknown(outcomes: Outcomes, weight: int) -> str:
 
 
 def _yaml_text(label: str) -> str:
+    from json import dumps
+
     return label if re.fullmatch(r"\w+( \w+)*", label) and not label[0].isdigit() else dumps(label, ensure_ascii=False)
 
 
