@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bayes import Belief, Beliefs
-from ..model.draws import NOTHING, SeparateTallies, Tally
+from ..model.draws import NOTHING, SeparateTallies, Tallies, Tally
 from ..model.urns import Urns
 from ..numbers import integers
 from ..numbers.probabilities import log2_of_sum
@@ -33,24 +33,25 @@ class Fit(NamedTuple):
 
 def check_fit(belief: Belief) -> Fit | None:
     """None with no draws, or where an `unknown` is listed."""
-    hypotheses = belief.hypotheses
-    if not belief.seen.total or hypotheses.has_unknown:
+    if not belief.seen.total or belief.hypotheses.has_unknown:
         return None
-    rivals = (
-        Urns.of_unknown_contents(hypotheses.outcomes.size, WEIGHTS).likelihood(NOTHING, belief.seen.as_step()).log2[0]
-    )
-    best = belief.likelihood_so_far.log2.max(where=hypotheses.prior.logs.positive, initial=-np.inf)
-    return Fit(float(log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best), WEIGHTS[rivals.argmax()])
+    log2_ratios, rivals = _against_rivals(belief.as_beliefs(), belief.seen.as_step())
+    return Fit(float(log2_ratios[0]), WEIGHTS[rivals[0].argmax()])
 
 
 def poor_fits(beliefs: Beliefs, seen: SeparateTallies) -> np.ndarray:
     """`check_fit` for the ends of many runs at once: whether each is poor."""
-    hypotheses = beliefs.hypotheses
-    if hypotheses.has_unknown:
+    if beliefs.hypotheses.has_unknown:
         return np.zeros(len(beliefs), bool)
-    rivals = Urns.of_unknown_contents(hypotheses.outcomes.size, WEIGHTS).likelihood_of_each(seen).log2
+    return _against_rivals(beliefs, seen)[0] >= _POOR
+
+
+def _against_rivals(beliefs: Beliefs, seen: Tallies) -> tuple[np.ndarray, np.ndarray]:
+    """For each belief and its draws: the log of the ratio, and that of each rival urn's likelihood."""
+    hypotheses = beliefs.hypotheses
+    rivals = Urns.of_unknown_contents(hypotheses.outcomes.size, WEIGHTS).likelihood(NOTHING, seen).log2
     best = beliefs.likelihood_so_far.log2.max(axis=1, where=hypotheses.prior.logs.positive, initial=-np.inf)
-    return np.asarray(log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best >= _POOR)
+    return log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best, rivals
 
 
 def surprises(urn: Urns, seen: Tally, most: int) -> list[Surprise]:

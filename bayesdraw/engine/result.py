@@ -116,8 +116,8 @@ class Result:
     @cached_property
     def coarse(self) -> dict[str, Fraction]:
         """The parameters whose posterior is narrower than their grid can show, each with its step."""
-        steps = ((name, grid_step(self.belief, name)) for name in self.parameters)
-        return {name: step for name, step in steps if step}
+        steps = ((name, grid_step(self.belief, name)) for name in self.belief.hypotheses.parameter_names)
+        return {name: step for name, step in steps if step and name in self.parameters}
 
     @cached_property
     def chances(self) -> list[Estimate] | None:

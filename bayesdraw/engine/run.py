@@ -51,7 +51,8 @@ def with_hidden_urn(request: Request) -> Request:
 
 def with_picked_urn(request: Request, seen: Tally) -> Request:
     """Picked by the posterior after these draws, from the file's prior if that allows them."""
-    belief = Belief.of(request.scenario.require_hypotheses(), seen)
+    written = request.scenario.require_hypotheses()
+    belief = request.prior if written is request.hypotheses and not seen.total else Belief.of(written, seen)
     if not belief.posterior.possible.any():
         belief = Belief.of(request.hypotheses, seen)
     key = (Purpose.TRUTH, seen.total) if seen.total else (Purpose.TRUTH,)

@@ -129,9 +129,7 @@ def _chances_named(formula: Formula, hypotheses: Hypotheses) -> dict[str, int]:
 
 def _outcome(label: str, outcomes: Outcomes) -> int:
     """In data, a ball stands for what it is seen as. Its chance, though, may be only a part of that outcome's."""
-    outcome = outcomes.match(label)
-    if outcome is None:
-        raise outcomes.mismatch(label)
+    outcome = outcomes.find(label)
     if loose(seen := outcomes.label(outcome)) != loose(label):
         raise InputError(f"'{clip(label)}' is a ball, not what the observer writes down", f"Ask about P({clip(seen)}).")
     return outcome

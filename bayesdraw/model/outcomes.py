@@ -164,6 +164,12 @@ class Outcomes:
         fits = self._fits(text)
         return fits.pop() if len(fits) == 1 else None
 
+    def find(self, text: str) -> int:
+        outcome = self.match(text)
+        if outcome is None:
+            raise self.mismatch(text)
+        return outcome
+
     def mismatch(self, text: str) -> InputError:
         """Why `match` found nothing."""
         text, hint = text.strip(), f"The outcomes are {self}."

@@ -15,7 +15,7 @@ from ..numbers.numerals import value_text
 from .blocks import Block, Heading, Paragraph, Table
 from .style import Style
 from .tables import Tables
-from .words import known_adds, manner, matching, tally_words, urn_words
+from .words import in_quotes, known_adds, manner, matching, tally_words, urn_words
 
 _SHOWN = 12
 
@@ -35,7 +35,7 @@ def check_report(scenario: Scenario) -> Iterator[Block]:
     else:
         lines.append(f"The outcomes are {hypotheses.outcomes}.")
         for rows in twins(hypotheses.urns)[:_SHOWN]:
-            names = listing([f'"{name}"' for name in hypotheses.names(rows[:8])], total=len(rows))
+            names = in_quotes(hypotheses.names(rows[:8]), len(rows))
             lines.append(f"{names} give every sequence the same chance, so no draws can tell them apart.")
         if scenario.observed is not None:
             seen = total_of(scenario.observed)

@@ -8,12 +8,11 @@ from ..engine.cohort import Cohort
 from ..engine.comparing import compare
 from ..engine.request import Request
 from ..engine.result import Result
-from ..labels import counted, listing
-from ..numbers.numerals import fraction_text
+from ..labels import counted
 from ..numbers.probabilities import Probability
 from .blocks import Block, Heading, Paragraph, Table
 from .style import Style, percent
-from .words import manner, masthead
+from .words import in_quotes, manner, masthead
 
 _MOST_CHANCES = 6  # columns
 
@@ -43,7 +42,7 @@ def cohort_report(cohort: Cohort, style: Style) -> Iterator[Block]:
 
 def poor_fit_words(cohort: Cohort) -> str:
     poor = np.flatnonzero(cohort.poor_fits).tolist()
-    names = listing([f'"{cohort.names[group]}"' for group in poor[:8]], total=len(poor))
+    names = in_quotes([cohort.names[group] for group in poor[:8]], len(poor))
     return f"No hypothesis fits the draws of {names}. To see why, pick one group with --where." if poor else ""
 
 
@@ -103,6 +102,4 @@ def _chances(result: Result, style: Style) -> list[str]:
 
 def _text(probability: Probability, style: Style) -> str:
     """An integral may have no fraction, even under --exact."""
-    if style.exact and probability.exact is not None:
-        return fraction_text(probability.exact)
-    return style.probability(probability)
+    return style.texts([probability], style.exact)[0]

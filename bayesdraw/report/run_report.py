@@ -18,7 +18,7 @@ from .curves import highest
 from .doubts import doubts, furthest_words
 from .style import Style, percent
 from .tables import Tables
-from .words import manner, masthead, matching, tally_words, target_words, urn_words
+from .words import in_quotes, manner, masthead, matching, tally_words, target_words, urn_words
 
 _MOST_PREDICTED = 6
 RANGES_NOTE = "Each row of a table is a range of the unknown chance. The ranges narrow as the draws pin it down."
@@ -109,7 +109,7 @@ def _estimates(result: Result, style: Style) -> Iterator[Table]:
 
 
 def _names(result: Result, rows: np.ndarray) -> str:
-    return listing([f'"{name}"' for name in result.belief.hypotheses.names(rows[:8])], total=len(rows))
+    return in_quotes(result.belief.hypotheses.names(rows[:8]), len(rows))
 
 
 def _leaders(result: Result, style: Style) -> str:

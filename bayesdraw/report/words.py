@@ -1,5 +1,6 @@
 """Phrases that several reports use."""
 
+from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
@@ -83,3 +84,8 @@ def target_words(hypotheses: Hypotheses, target: Target, verb: str) -> str:
 
 def marked(name: str, is_truth: bool) -> str:
     return f"{name} (truth)" if is_truth else name
+
+
+def in_quotes(names: Sequence[str], total: int) -> str:
+    """The first few of so many hypotheses or groups."""
+    return listing([f'"{name}"' for name in names], total=total)

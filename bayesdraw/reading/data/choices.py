@@ -32,7 +32,7 @@ class Choices:
         """From the flags that were given, by their Python names."""
         with option("--count"):
             counts = list(_pairs(flags.get("count", ())))
-            tallies = tuple((_outcome(label, outcomes), column) for label, column in counts if label)
+            tallies = tuple((outcomes.find(label), column) for label, column in counts if label)
             if len(counts) > max(len(tallies), 1):
                 raise InputError("only OUTCOME=COLUMN may be repeated")
         with option("--where"):
@@ -79,13 +79,6 @@ def _pairs(given: Any) -> Iterator[tuple[str, str]]:
     for text in map(str, as_list(given)):
         key, sign, value = text.partition("=")
         yield (key, value) if sign else ("", text)
-
-
-def _outcome(label: str, outcomes: Outcomes) -> int:
-    outcome = outcomes.match(label)
-    if outcome is None:
-        raise outcomes.mismatch(label)
-    return outcome
 
 
 def _text(value: object) -> str | None:

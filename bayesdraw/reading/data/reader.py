@@ -146,6 +146,11 @@ class FileReader:
         else:
             self._read_counted(rows, groups, rows.column(self._layout.counts))
 
+    def _read_above(self, rows: Rows, faulty: int) -> None:
+        """The rows above a fault still count, and a fault among them is named first."""
+        if faulty:
+            self._read(rows.only(np.arange(faulty)))
+
     def _groups_of(self, rows: Rows) -> np.ndarray:
         if self._by is None:
             return np.broadcast_to(0, rows.height)
@@ -162,8 +167,7 @@ class FileReader:
             filled = [rows.column(index).mapped(self._found.is_missing) == 0 for index in self._layout.used]
             if len(strays := np.flatnonzero((groups == EMPTY) & np.any(filled, axis=0))):
                 hint = "Write the group in every row, or start this one with #."
-                if strays[0]:
-                    self._read(rows.only(np.arange(strays[0])))  # an earlier fault is named first
+                self._read_above(rows, int(strays[0]))
                 raise RowFault(int(strays[0]), InputError("this row has no group for --by", hint))
         return groups
 
@@ -228,7 +232,7 @@ class FileReader:
         """These rows come to one tally for each group."""
         found, columns = self._found, [rows.column(column) for column in self._layout.outcomes]
         if self._choices.running is None:
-            self._check_no_total(rows)
+            self._check_no_total(rows, columns[0])
         keys = [groups, counts.codes, *(cells.codes for cells in columns)]
         for row, times in distinct_rows([np.arange(rows.height)] if self._choices.running else keys):
             group = int(groups[row])
@@ -244,12 +248,11 @@ class FileReader:
             except InputError as error:
                 raise RowFault(row, error) from None
 
-    def _check_no_total(self, rows: Rows) -> None:
+    def _check_no_total(self, rows: Rows, outcomes: Column) -> None:
         try:
-            self._watch.check_names(rows, rows.column(self._layout.outcomes[0]).mapped(self._found.is_missing) == 0)
+            self._watch.check_names(rows, outcomes.mapped(self._found.is_missing) == 0)
         except RowFault as fault:
-            if fault.row:
-                self._read(rows.only(np.arange(fault.row)))  # an earlier fault is named first
+            self._read_above(rows, fault.row)
             raise
 
     def _read_batches(self, rows: Rows, groups: np.ndarray) -> None:
@@ -261,8 +264,7 @@ class FileReader:
                 self._watch.check_names(rows, counts.max(axis=1) > 0)
                 self._watch.check_subtotals(rows, counts.clip(0))
         except RowFault as fault:
-            if fault.row:
-                self._read_batches(rows.only(np.arange(fault.row)), groups[: fault.row])
+            self._read_above(rows, fault.row)
             raise
         filled = (counts != EMPTY).any(axis=1)
         self._used += int(np.count_nonzero(filled))
