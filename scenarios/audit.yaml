@@ -1,4 +1,4 @@
-title: A ballot audit. Did the winner get the reported 60%, or was it a tie?
+title: A ballot audit. The reported 60%, or a tie?
 description: >
   Ballots are sampled until the reported 60% is ten times as probable as a tie,
   as in the BRAVO audit. See how many that takes with `bayesdraw study audit

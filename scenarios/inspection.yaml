@@ -1,4 +1,4 @@
-title: Inspecting a lot of 100. Are 2 of its parts bad, or 10?
+title: Inspecting a lot of 100. Are 2 parts bad, or 10?
 description: >
   Nine lots in ten have 2 defective parts, and the others 10. Parts are tested
   one by one and set aside. `bayesdraw study inspection --until 0.99` tells how

@@ -116,3 +116,7 @@ def test_after_many_draws_a_bundled_scenario_finds_its_hidden_urn(name):
 def test_real_draws_that_lie_between_the_usual_hypotheses(name, observed, ask, posterior):
     [asked] = bayesdraw.run(name, observed=observed, ask=ask).summary.asked
     assert asked.posterior == pytest.approx(posterior, abs=1e-4)
+
+
+def test_the_list_of_scenarios_fits_80_columns(bd):
+    assert max(map(len, bd("list").out.splitlines())) <= 80
