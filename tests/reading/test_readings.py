@@ -71,6 +71,10 @@ def test_counts_could_be_running(run):
     assert steps(run(COIN, "heads,tails/7,3/13,7")) == "heads=7;tails=3 heads=13;tails=7"
 
 
+def test_rising_counts_with_a_gap_may_end_in_a_total(run):
+    assert "If the last row is the total" in run(COIN, "day,heads,tails/Mo,1,/Tu,2,1/We,3,1").err
+
+
 def test_totals_so_far_are_judged_within_each_group(run):
     content = "who,heads,tails/A,1,1/B,5,0/A,2,1/B,6,2/A,4,4/B,9,2"
     assert "--running" in run(COIN, content, "--by who").err

@@ -138,7 +138,7 @@ def _could_be_running(cause: str, flags: str) -> InputError:
 def counts_could_be_running(counts: np.ndarray, groups: np.ndarray) -> None:
     if _rise(counts, groups):
         error = _could_be_running("the counts never fall", "--running")
-        if (2 * counts[-1] == counts.sum(axis=0)).all():
+        if (2 * counts[-1].clip(0) == counts.clip(0).sum(axis=0)).all():
             error.hint += _AS_TOTAL
         raise error
 
