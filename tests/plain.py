@@ -113,14 +113,14 @@ def problems_with_draws(draw, most_draws=4, most_balls=5):
     return problem, drawn
 
 
-def words(seed, purpose, count):
-    return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(purpose,))).random_raw(count).tolist()
+def words(seed, purpose, count, key=()):
+    return np.random.PCG64(np.random.SeedSequence(seed, spawn_key=(purpose, *key))).random_raw(count).tolist()
 
 
-def draws(line, add, seed, count):
+def draws(line, add, seed, count, key=()):
     """The manual's rule, for a line of (label, amount)."""
     line, drawn = [list(pair) for pair in line], []
-    for word in words(seed, 0, count):
+    for word in words(seed, 0, count, key):
         size = sum(amount for _, amount in line)
         if not size:
             break

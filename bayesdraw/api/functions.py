@@ -55,6 +55,7 @@ def run(
     draws: int | None = None,
     seed: int | None = None,
     truth: Truth | None = None,
+    from_: str | None = None,
     observed: Observed | None = None,
     data: Path | Iterable[Any] | None = None,
     column: Column | Iterable[Column] | None = None,
@@ -62,6 +63,7 @@ def run(
     out_of: Column | None = None,
     running: bool | None = None,
     where: str | Mapping[Any, Any] | Iterable[str] | None = None,
+    source: Column | None = None,
     by: None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -82,6 +84,7 @@ def run(  # type: ignore[misc]  # it takes no keyword that is not listed here
     draws: int | None = None,
     seed: int | None = None,
     truth: Truth | None = None,
+    from_: str | None = None,
     observed: Observed | None = None,
     data: Path | Iterable[Any] | None = None,
     column: Column | Iterable[Column] | None = None,
@@ -89,6 +92,7 @@ def run(  # type: ignore[misc]  # it takes no keyword that is not listed here
     out_of: Column | None = None,
     running: bool | None = None,
     where: str | Mapping[Any, Any] | Iterable[str] | None = None,
+    source: Column | None = None,
     by: Column | None = None,
     sheet: str | None = None,
     encoding: str | None = None,
@@ -109,10 +113,13 @@ def run(  # type: ignore[misc]  # it takes no keyword that is not listed here
         draws=_integer("draws", draws, 0),
         seed=_integer("seed", seed, 0, limits.SEED),
         truth=truth,
+        from_=from_,
         observe=observed,
         typed=isinstance(observed, str),
         data=_sources(data),
-        reading=given_for_data(table | {"where": where, "by": by, "sheet": sheet, "encoding": encoding}),
+        reading=given_for_data(
+            table | {"where": where, "source": source, "by": by, "sheet": sheet, "encoding": encoding}
+        ),
         replacement=_flag("replacement", replacement),
         prior=prior,
         until=() if until is None else until,
@@ -124,9 +131,9 @@ def run(  # type: ignore[misc]  # it takes no keyword that is not listed here
     loaded, notes = _loaded(scenario)
     if by is not None:
         return Traces.of(run_cohort(loaded, options, notes.append, with_steps=True), exact, notes)
-    request, source = prepare_run(loaded, options, notes.append)
-    steps, result = finish(run_steps(request, source.batches, detail=PLOT_DETAIL))
-    source.report(result.draws)
+    request, made = prepare_run(loaded, options, notes.append)
+    steps, result = finish(run_steps(request, made.batches, detail=PLOT_DETAIL))
+    made.report(result.draws)
     return Trace.of(steps, result, exact, notes)
 
 
@@ -137,6 +144,8 @@ def study(
     until: Until | None = None,
     final: bool = False,
     truth: Truth | None = None,
+    from_: str | None = None,
+    observed: Observed | None = None,
     prior: Weights | None = None,
     replacement: bool | None = None,
     trials: int | None = None,
@@ -147,6 +156,9 @@ def study(
         draws=_integer("draws", draws, 0),
         seed=_integer("seed", seed, 0, limits.SEED),
         truth=truth,
+        from_=from_,
+        observe=observed,
+        typed=isinstance(observed, str),
         replacement=_flag("replacement", replacement),
         prior=prior,
         until=() if until is None else until,

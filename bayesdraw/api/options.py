@@ -12,9 +12,10 @@ from .. import limits
 from ..bayes import Belief
 from ..engine.request import ALL, Request, Target
 from ..engine.run import with_hidden_urn
+from ..engine.stopping import possible_draws
 from ..errors import CallError, option
 from ..labels import counted
-from ..model.draws import Batch, total_of
+from ..model.draws import NOTHING, Batch, total_of
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
@@ -26,6 +27,7 @@ from ..reading.arguments import (
     read_observed,
     read_prior_argument,
     read_probability,
+    read_source,
     read_targets,
     read_truth,
 )
@@ -38,7 +40,7 @@ if TYPE_CHECKING:
 
 DEFAULT_DRAWS, DEFAULT_CAP = 10, 10_000
 CHART_DETAIL, PLOT_DETAIL = 16, 100  # how many early draws a history keeps one by one
-DATA_FLAGS = ("column", "count", "out_of", "running", "where", "by", "sheet", "encoding")
+DATA_FLAGS = ("column", "count", "out_of", "running", "where", "source", "by", "sheet", "encoding")
 
 
 class Options(NamedTuple):
@@ -59,20 +61,24 @@ class Options(NamedTuple):
     ask: Sequence[str] = ()
     mass: Any = "0.95"
     trials: int | None = None
+    from_: Any = None
 
     @property
     def simulates(self) -> bool:
         """Whether the call insists on a simulation."""
-        return self.draws is not None or self.truth is not None
+        return any(value is not None for value in (self.draws, self.truth, self.from_))
 
     @property
     def has_draws(self) -> bool:
         return self.observe is not None or bool(self.data)
 
-    def check(self) -> None:
+    def check_one_kind(self) -> None:
+        """A run has real draws or simulated ones."""
         if self.simulates and self.has_draws:
-            flag = "--truth" if self.draws is None else "--draws"
+            flag = "--draws" if self.draws is not None else "--from" if self.truth is None else "--truth"
             raise CallError(f"{flag} simulates, so it cannot be used with the real draws of --observe or --data")
+
+    def check(self) -> None:
         exclusive(observe=self.observe, data=self.data or None)
         exclusive(every=self.every, final=self.final)
         if self.reading and not self.data:
@@ -112,6 +118,9 @@ def make_request(scenario: Scenario, options: Options, note: Note, simulating: b
     every = ALL if options.final else options.every or 1
     random_prior = isinstance(options.prior, str) and options.prior == "random"
     request = Request(scenario, Belief.of(hypotheses), seed, random_prior, every, until, ask, mass)
+    if options.from_ is not None:
+        with option("--from"):
+            request = replace(request, source=read_source(options.from_, hypotheses.outcomes))
     if options.truth is not None:
         with option("--truth"):
             return request.hiding(read_truth(options.truth, hypotheses, scenario.add, note))
@@ -122,7 +131,8 @@ def make_request(scenario: Scenario, options: Options, note: Note, simulating: b
 def _check_choice(hypotheses: Hypotheses, targets: Sequence[Target]) -> None:
     if hypotheses.lone_unknown and not all(isinstance(target.subject, Group) for target in targets):
         chance = "p" if hypotheses.outcome_of("p") is not None else f"P({hypotheses.outcomes.label(0)})"
-        hint = f"Stop on a condition, as in --until '{chance} > 0.5=0.95'. In a study, that takes the place of --final."
+        rival = next((f"P({hypotheses.outcomes.label(other)})" for other in hypotheses.outcomes.elsewhere(0)), "0.5")
+        hint = f"Stop on a condition, as in --until '{chance} > {rival}=0.95'. In a study, that replaces --final."
         raise CallError("the only hypothesis is an `unknown`, so there is none to decide for", hint)
 
 
@@ -166,13 +176,14 @@ def _data_files(options: Options, outcomes: Outcomes) -> DataFiles:
     from ..reading.data.choices import Choices
     from ..reading.data.datafile import DataFiles
 
-    return DataFiles(options.data, outcomes, Choices.of(options.reading, outcomes))
+    return DataFiles(options.data, outcomes, Choices.of(options.reading))
 
 
 def run_cohort(scenario: Scenario, options: Options, note: Note, with_steps: bool) -> Cohort:
     """For --by. Without `with_steps`, only where each group ends up is wanted."""
     from ..engine.cohort import Cohort
 
+    options.check_one_kind()
     request = make_request(scenario, options, note, simulating=False).without_urn()
     data = _data_files(options, request.hypotheses.outcomes)
     cohort = Cohort.of(request, data.with_groups(), data.groups, with_steps)
@@ -187,6 +198,7 @@ def set_aside(scenario: Scenario, note: Note) -> None:
 
 
 def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Request, Source]:
+    options.check_one_kind()
     simulating = options.simulates or not (options.has_draws or scenario.observed is not None)
     request = make_request(scenario, options, note, simulating)
     if not simulating:
@@ -199,6 +211,17 @@ def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Reque
     return request, Source(request.simulate(draws))
 
 
+def _going_on(request: Request, made: Source) -> Request:
+    """A study from draws already made. Whatever it draws from must have been able to give them."""
+    seen = total_of(possible_draws(request.prior, made.batches))
+    made.report(seen.total)
+    if request.hidden and not request.hidden.allow(NOTHING, seen).all():
+        raise CallError("the hidden urn could not have given the draws already made", "Name another with --truth.")
+    if not (request.hidden or Belief.of(request.scenario.require_hypotheses(), seen).posterior.possible.any()):
+        raise CallError("the file's prior allows no urn that could have given these draws", "Name one with --truth.")
+    return replace(request, so_far=seen)
+
+
 def carry_out_study(scenario: Scenario, options: Options, note: Note, show: Callable[[float], None]) -> Study:
     """`show` is told the share of the work that is done."""
     from ..engine.study import compute_study, simulate_study
@@ -206,7 +229,10 @@ def carry_out_study(scenario: Scenario, options: Options, note: Note, show: Call
     request = make_request(scenario, options, note, simulating=True)
     if options.final and request.until:
         raise CallError("--final has no early stop, so it cannot be used with --until")
-    set_aside(scenario, note)
+    if options.has_draws:
+        request = _going_on(request, real_draws(options, request.hypotheses.outcomes, note))
+    else:
+        set_aside(scenario, note)
     if scenario.draws is not None and options.draws is None:
         note(f"the file's `draws` is for `run`. Without --draws, a study's cap is {DEFAULT_CAP:,}.")
     until = () if options.final else request.until or (Target(None, Fraction(95, 100)),)

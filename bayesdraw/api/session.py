@@ -14,6 +14,7 @@ from ..engine.run import finish, run_steps, with_hidden_urn, with_picked_urn
 from ..errors import InputError
 from ..model.draws import NOTHING, Batch, Draws, Tally, total_of
 from ..model.scenario import Scenario
+from ..model.sourced import SourcedOutcomes
 from ..reading.arguments import Note
 from .options import Options, make_request, set_aside
 
@@ -34,6 +35,7 @@ class Entry(NamedTuple):
 
 class Session:
     def __init__(self, scenario: Scenario, options: Options, note: Note) -> None:
+        options._replace(from_=None).check_one_kind()
         request = make_request(scenario, options, note, simulating=not options.has_draws)
         self._named = request.hidden is not None
         self.belief, self._entries = request.prior, [Entry(with_hidden_urn(request))]
@@ -56,10 +58,10 @@ class Session:
         return self._named or not self._entries[-1].given.total
 
     @property
-    def strays(self) -> np.ndarray:
+    def strays(self) -> list[int]:
         """The outcomes of real draws that the hidden urn could not have given."""
-        real = self._entries[-1].real.outcomes
-        return np.asarray(real[self.request.hidden_urn.contents.amounts(real)[:, 0] == 0])
+        real, hidden = self._entries[-1].real.outcomes.tolist(), self.request.hidden_urn
+        return [outcome for outcome in real[:1000] if not hidden.first_chance(outcome).top.any()]
 
     @property
     def scripted(self) -> int:
@@ -70,26 +72,23 @@ class Session:
     def simulated(self) -> bool:
         return self.belief.seen.total > self._entries[-1].real.total
 
-    @property
-    def balls_left(self) -> int:
-        return self.request.hidden_urn.most_draws - self.belief.seen.total
-
     def observe(self, batches: Iterable[Batch]) -> list[Steps]:
         """Enter real draws. They all count, even past a target."""
         return self._enter(list(batches), real=True)
 
-    def draw(self, count: int) -> list[Steps]:
+    def draw(self, count: int, source: int | None = None) -> list[Steps]:
         """Enter the file's next observed steps while there are any, and else draws from the hidden urn."""
-        if self.scripted:
+        if self.scripted and source is None:
             batches = self._up_to_target(_cut(self._script, self._entries[-1].played, count))
             return self._enter(batches, real=True, played=sum(map(len, batches)))
         if count > _MOST_DRAWS:
             raise InputError(f"one entry is limited to {_MOST_DRAWS:,} draws", "`bayesdraw run --final` has no limit.")
         if self._entries[-1].real.total:
             self._check_mix()
-        if not self.balls_left:
+        turns = self.request.turns(self.belief.seen.total) if source is None else np.array([source])
+        if not (batches := self._up_to_target(self._simulate(count, turns))):
             raise InputError("the hidden urn is empty", "Type reset to put the balls back, or quit.")
-        return self._enter(self._up_to_target(self._simulate(count)), real=False)
+        return self._enter(batches, real=False)
 
     def _up_to_target(self, batches: Iterable[Batch]) -> list[Batch]:
         if not self.request.until:
@@ -102,16 +101,23 @@ class Session:
                 "without replacement, real and simulated draws cannot mix", "Keep to one kind, or type reset."
             )
 
-    def _simulate(self, count: int) -> Iterator[Draws]:
-        start = self.belief.seen.total
-        return self.request.simulate(start + count, start, self._entries[-1].given)
+    def _simulate(self, count: int, turns: np.ndarray) -> Iterator[Draws]:
+        request = self.request
+        return request.hidden_urn.simulate(request.seed, count, self.belief.seen, self._entries[-1].given, turns)
 
     def _are_its_own(self, batches: list[Batch]) -> bool:
         """Whether the hidden urn would have made these draws next, as it does for a saved lesson."""
-        tally, single = total_of(batches), all(isinstance(batch, Draws) for batch in batches)
-        if not single or tally.total > _MOST_DRAWS or (self._entries[-1].given.total and not self.mixes):
+        tally, singles = total_of(batches), [batch for batch in batches if isinstance(batch, Draws)]
+        if (
+            len(singles) < len(batches)
+            or tally.total > _MOST_DRAWS
+            or (self._entries[-1].given.total and not self.mixes)
+        ):
             return False
-        return list(total_of(self._simulate(tally.total)).items()) == list(tally.items())
+        outcomes, turns = self.request.hypotheses.outcomes, np.zeros(1, int)
+        if isinstance(outcomes, SourcedOutcomes) and singles:
+            turns = np.concatenate([outcomes.source_of[draws.outcomes].take(draws.codes) for draws in singles])
+        return list(total_of(self._simulate(tally.total, turns)).items()) == list(tally.items())
 
     def _enter(self, batches: list[Batch], real: bool, played: int = 0) -> list[Steps]:
         every = ALL if sum(map(len, batches)) > MOST_TABLES else 1

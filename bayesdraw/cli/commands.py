@@ -12,13 +12,13 @@ from ..render.files import write_chunks
 from .flags import Text, complete_scenario, with_flags
 from .stderr import Progress, note, say
 
-_DATA = "data column count out-of running where sheet encoding"
+_DATA = "data column count out-of running where source sheet encoding"
 
 
 @click.command(short_help="Simulate or weigh draws, with a Bayes table after each.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
-    f"draws seed truth observe {_DATA} by replacement prior until every final ask mass "
+    f"draws seed truth from observe {_DATA} by replacement prior until every final ask mass "
     "exact decimal digits top format csv wide output plot"
 )
 def run(scenario: str, **flags: Any) -> None:
@@ -76,7 +76,8 @@ def run(scenario: str, **flags: Any) -> None:
 @click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
 @click.option("--quiz", is_flag=True, help="Ask for your estimate before each table.")
 @with_flags(
-    f"seed truth observe {_DATA} replacement prior until ask mass exact decimal digits top format csv wide output plot",
+    f"seed truth from observe {_DATA} replacement prior until ask mass "
+    "exact decimal digits top format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
     data="Real draws already made, from a file such as `save` writes.",
     until="Cut `draw N` short once any hypothesis, or that one or a condition, reaches P.",
@@ -153,7 +154,10 @@ def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
 @click.command(short_help="How many draws does it take, and how often is the answer wrong?")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
-    "draws seed truth trials replacement prior until final exact decimal digits top format csv output plot",
+    f"draws seed truth from trials observe {_DATA} replacement prior until final "
+    "exact decimal digits top format csv output plot",
+    observe="Real draws already made. The study counts the further ones.",
+    data="The same, from a file.",
     draws="Cap each experiment at N draws. [10,000]",
     until="Decide once any hypothesis, or that one or a condition, reaches P. [0.95]",
     exact="Not for a study, whose shares are decimals.",
@@ -164,6 +168,7 @@ def study(scenario: str, **flags: Any) -> None:
     Examples:
       bayesdraw study urn.yaml --draws 200
       bayesdraw study audit.yaml --until reported=10/11 --truth tie
+      bayesdraw study audit.yaml --until reported=10/11 --observe winner=30,loser=20
       bayesdraw study beads.yaml --final --draws 5
 
     Works out what happens over all runs of an experiment. The answer is computed where the possible counts are few

@@ -13,7 +13,9 @@ from ..bayes import Steps
 from ..engine.stopping import target_reached
 from ..errors import BayesdrawError, InputError, Place
 from ..labels import counted, listing, suggestion
-from ..numbers.numerals import read_count, read_number
+from ..model.sourced import SourcedOutcomes
+from ..numbers.numerals import NUMBER, read_count, read_number
+from ..reading.arguments import read_source
 from ..reading.data.datafile import holds_only_draws
 from ..reading.observations import Observations
 from ..render.csv import saved_draws
@@ -128,6 +130,8 @@ class Prompt:
     def _obey(self, line: str) -> Iterable[Block]:
         if self._outcomes.match(line) is not None:
             return self._observe(line)
+        if isinstance(self._outcomes, SourcedOutcomes) and (source := self._outcomes.match_source(line)) is not None:
+            return self._drawn(1, source)
         word, _, rest = (line or "draw").removeprefix("/").replace("\t", " ").partition(" ")
         name, rest = {"exit": "quit", "q": "quit", "?": "help"}.get(word.lower(), word.lower()), rest.strip()
         if name in ("draw", "plot", "save"):
@@ -167,15 +171,24 @@ class Prompt:
         return blocks
 
     def _draw(self, written: str) -> Iterator[Block]:
-        if not (count := read_count(written or "1")):
+        """`draw 5`, or with sources, `draw 5 A`."""
+        number, _, name = written.partition(" ") if self._outcomes.sources else (written, "", "")
+        if self._outcomes.sources and not NUMBER.fullmatch(number):
+            number, name = "", written
+        if not (count := read_count(number or "1")):
             raise InputError("draw takes a number above 0")
-        scripted, balls = self._session.scripted, self._session.balls_left
+        return self._drawn(count, read_source(name, self._outcomes) if name else None)
+
+    def _drawn(self, count: int, source: int | None) -> Iterator[Block]:
+        session, before = self._session, self._session.belief.seen.total
+        scripted = session.scripted if source is None else 0
         with Progress():
-            entry = self._session.draw(count)
+            entry = session.draw(count, source)
         yield from self._entered(entry, "real" if scripted else "simulated", self._quiz)
+        short = session.belief.seen.total < before + count and not target_reached(session.belief, session.request.until)
         if count > scripted > 0:
             yield Paragraph(["That was the last of the file's draws."])
-        elif count > balls and not self._session.balls_left:
+        elif short and not scripted:
             yield Paragraph(["The hidden urn is empty; that is not used as evidence."])
 
     def _undo(self) -> Iterator[Block]:
@@ -195,8 +208,8 @@ class Prompt:
 
     def _reveal(self) -> Iterator[Block]:
         yield from reveal(self._session.request)
-        if len(strays := self._session.strays):
-            labels = listing(list(map(self._outcomes.label, strays[:8].tolist())), total=len(strays))
+        if strays := self._session.strays:
+            labels = listing(list(map(self._outcomes.label, strays[:8])), total=len(strays))
             yield Paragraph([f"It could not have given the real draws of {labels}."])
 
     def _path(self, written: str) -> str:
@@ -235,6 +248,10 @@ class Prompt:
             ("Enter", "the file's next observed draw, or else a simulated one"),
             (first, "a real draw"),
             (f"{first}=3,{last}=2", "a tally of real draws"),
+            *(
+                (name, f"a simulated draw from that source; for five, draw 5 {name}")
+                for name in self._outcomes.sources[:1]
+            ),
             *COMMANDS.items(),
         ]
         caption = "Where an outcome has a command's name, /undo is the command."
@@ -262,7 +279,7 @@ class Prompt:
         with suppress(ImportError):
             import readline
 
-            words = [*self._outcomes.labels(1000), *_NAMES, *(f"/{name}" for name in _NAMES)]
+            words = [*self._outcomes.labels(1000), *self._outcomes.sources, *_NAMES, *(f"/{name}" for name in _NAMES)]
             readline.set_completer(lambda start, index: [*(w for w in words if w.startswith(start)), None][index])
             readline.set_completer_delims(",;")
             readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")

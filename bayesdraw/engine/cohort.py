@@ -12,7 +12,7 @@ import numpy as np
 from .. import limits
 from ..bayes import Beliefs, Steps
 from ..errors import ImpossibleDraw, InputError, Place, clip
-from ..model.draws import Batch, Draws, SeparateTallies, blocks_of
+from ..model.draws import NOTHING, Batch, Draws, SeparateTallies, blocks_of
 from ..numbers.probabilities import Probabilities
 from .fit import poor_fits
 from .request import Request
@@ -77,7 +77,7 @@ class Cohort:
         hypotheses = self.request.hypotheses
         for some in blocks_of(len(self.names), len(hypotheses)):
             tallies = self.totals[some]
-            likelihood = hypotheses.urns.likelihood_of_each(tallies)
+            likelihood = hypotheses.urns.likelihood(NOTHING, tallies)
             beliefs = Beliefs.of(hypotheses, tallies, likelihood)
             yield self.names[some], FinalSteps(self.request.prior, tallies, likelihood, beliefs)
 

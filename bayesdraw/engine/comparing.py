@@ -15,7 +15,6 @@ from ..bayes import Belief, Beliefs
 from ..errors import TooLong
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
-from ..numbers import integers
 from ..numbers.probabilities import across, log2_of, log2_of_sum
 from ..numbers.rationals import Rationals
 from .exact import exact_weights
@@ -55,7 +54,7 @@ def compare(beliefs: Beliefs, place: int = 1, among: np.ndarray | None = None) -
 
 def _written_short(hypotheses: Hypotheses) -> bool:
     """With numbers this short, logs that agree to the last bit are a tie. That spares working out thousands of ties."""
-    return max(hypotheses.prior.bits, integers.bits(hypotheses.urns.contents.total)) <= _SHORT_BITS
+    return max(hypotheses.prior.bits, hypotheses.urns.bits) <= _SHORT_BITS
 
 
 def leaders(belief: Belief, among: np.ndarray | None = None) -> np.ndarray:
@@ -84,11 +83,11 @@ def reach(beliefs: Beliefs, members: np.ndarray, level: Fraction) -> np.ndarray:
     return reached
 
 
-def group_reaches(beliefs: Beliefs, group: Group, level: Fraction) -> tuple[np.ndarray, np.ndarray]:
-    """For each belief: whether the group reaches the level, and roughly its posterior."""
-    share = across(np.add, beliefs.posterior.value * group.under_each(beliefs.seen))[:, 0]
-    reached, close = share > float(level), np.flatnonzero(abs(share - float(level)) < 1e-5)
-    if len(close):
+def group_reaches(beliefs: Beliefs, group: Group, level: Fraction) -> np.ndarray:
+    """For each belief: whether the group reaches the level."""
+    least, most = group.bounds(beliefs.seen, beliefs.posterior.value)
+    reached: np.ndarray = least > float(level)
+    if len(close := np.flatnonzero(~reached & (most >= float(level)))):
         some = beliefs[close]
 
         def exactly(index: int, posterior: Rationals) -> Fraction | None:
@@ -96,7 +95,7 @@ def group_reaches(beliefs: Beliefs, group: Group, level: Fraction) -> tuple[np.n
 
         inside, outside = group.weigh(some.seen, some.posterior)
         reached[close] = _odds_reach(some, inside.log2, outside.log2, level, exactly)
-    return reached, share
+    return reached
 
 
 def _odds_reach(

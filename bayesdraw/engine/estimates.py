@@ -9,7 +9,7 @@ import numpy as np
 
 from ..bayes import Belief
 from ..model.draws import blocks_of
-from ..model.urns import Urns
+from ..model.holding import Holding
 from ..numbers import integers
 from ..numbers.betas import Mixture
 from ..numbers.probabilities import DOUBT
@@ -67,32 +67,30 @@ def grid_step(belief: Belief, parameter: str) -> Fraction | None:
     return step if math.sqrt(variance) < step / 2 else None
 
 
-def chance_mixture(
-    urns: Urns, posterior: np.ndarray, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int
-) -> Mixture:
+def chance_mixture(holding: Holding, posterior: np.ndarray) -> Mixture:
     """The distribution of a chance: a point for each known urn, and a Beta for each unknown one.
 
     It has a row for each of several outcomes under one posterior, or for one outcome under each of several.
     """
-    contents, matters = urns.contents, np.flatnonzero(np.atleast_2d(posterior).any(axis=0))
-    amounts, total, unknown = contents.amounts(outcomes)[:, matters], contents.total[matters], contents.unknown[matters]
-    spread = unknown & (amounts > 0) & (amounts < total)  # an unknown's chance is 0 for an outcome that it leaves out
-    weights = np.broadcast_to(posterior[..., matters], (len(drawn), len(matters)))
-    betas = urns.betas(outcomes, drawn, all_drawn, matters[unknown])
-    return Mixture(integers.ratio(amounts, total), weights * ~spread, betas, (weights * spread)[:, unknown])
+    posterior = np.atleast_2d(posterior)
+    matters = np.flatnonzero(posterior.any(axis=0))
+    first, unknown, uncertain = holding.first_chances, holding.contents.unknown[matters], holding.uncertain[:, matters]
+    points = integers.ratio(first.top[:, matters], first.bottom[matters])
+    weights = posterior[:, matters]
+    return Mixture(points, weights * ~uncertain, holding.betas(matters[unknown]), (weights * uncertain)[:, unknown])
 
 
 def estimate_chances(belief: Belief, outcomes: np.ndarray, mass: Fraction) -> Iterator[Estimate]:
-    """Of these outcomes' chances, averaged over the hypotheses."""
-    urns, seen, posterior = belief.hypotheses.urns, belief.seen, belief.posterior
+    """Of the chances of these outcomes of one source, averaged over the hypotheses."""
+    urns, posterior = belief.hypotheses.urns, belief.posterior
     floor = _NEGLIGIBLE * float(1 - mass)
     weights = np.where(posterior.value > floor, posterior.value, posterior.possible * (mass == 1) * DOUBT)
-    for some in (outcomes[block] for block in blocks_of(len(outcomes), len(urns))):
-        counts = some, seen.count(some), seen.total
-        means, sds = chance_mixture(urns, posterior.value, *counts).moments()
-        mixture = chance_mixture(urns, weights, *counts)
+    for block in blocks_of(len(outcomes), len(urns)):
+        holding = urns.holding(outcomes[block], belief.seen)
+        means, sds = chance_mixture(holding, posterior.value).moments()
+        mixture = chance_mixture(holding, weights)
         lows, medians, highs = (mixture.quantile(level).tolist() for level in levels_of(mass))
         centres = means.tolist()
         if posterior.exact is not None:
-            centres = [mean.exact for mean in posterior.averages(urns.mean_chances(*counts))]
+            centres = [mean.exact for mean in posterior.averages(holding.mean_chances)]
         yield from map(Estimate, centres, sds.tolist(), medians, zip(lows, highs, strict=True))

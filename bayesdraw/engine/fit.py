@@ -7,8 +7,8 @@ import numpy as np
 
 from ..bayes import Belief, Beliefs
 from ..model.draws import NOTHING, SeparateTallies, Tallies, Tally
+from ..model.sources import AnyUrns
 from ..model.urns import Urns
-from ..numbers import integers
 from ..numbers.probabilities import log2_of_sum
 
 WEIGHTS = (1, 10, 100, 1000)
@@ -49,17 +49,22 @@ def poor_fits(beliefs: Beliefs, seen: SeparateTallies) -> np.ndarray:
 def _against_rivals(beliefs: Beliefs, seen: Tallies) -> tuple[np.ndarray, np.ndarray]:
     """For each belief and its draws: the log of the ratio, and that of each rival urn's likelihood."""
     hypotheses = beliefs.hypotheses
-    rivals = Urns.of_unknown_contents(hypotheses.outcomes.size, WEIGHTS).likelihood(NOTHING, seen).log2
+    rivals = np.zeros((len(seen), len(WEIGHTS)))
+    for own in hypotheses.outcomes.by_source:
+        some = slice(*seen.outcomes.searchsorted([own.start, own.stop]))
+        part = type(seen)(seen.outcomes[some] - own.start, seen.counts[:, some])
+        rivals += Urns.of_unknown_contents(len(own), WEIGHTS).likelihood(NOTHING, part).log2
     best = beliefs.likelihood_so_far.log2.max(axis=1, where=hypotheses.prior.logs.positive, initial=-np.inf)
     return log2_of_sum(rivals) - math.log2(len(WEIGHTS)) - best, rivals
 
 
-def surprises(urn: Urns, seen: Tally, most: int) -> list[Surprise]:
+def surprises(urn: AnyUrns, seen: Tally, most: int) -> list[Surprise]:
     """The outcomes whose counts lie furthest from what this urn expects, in standard deviations."""
-    size = urn.contents.outcomes.size
-    outcomes = np.arange(size) if size <= _MOST_OUTCOMES else seen.outcomes
+    few = urn.outcomes.size <= _MOST_OUTCOMES
+    parts = list(map(np.array, urn.outcomes.by_source)) if few else [seen.outcomes]
+    outcomes = np.concatenate(parts)
     counts = seen.count(outcomes)
-    expected = seen.total * integers.ratio(urn.contents.amounts(outcomes)[:, 0], urn.contents.total)
+    expected = np.concatenate([seen.count(own).sum() * urn.holding(own).chances.floats()[:, 0] for own in parts])
     distance = abs(counts - expected) / np.sqrt(np.maximum(expected, 1e-300))
     furthest = np.argsort(-distance, kind="stable")[:most]
     return [

@@ -10,7 +10,7 @@ from abc import ABC, abstractmethod
 
 import numpy as np
 
-from ..bayes import Beliefs, bayes_rule
+from ..bayes import Belief, Beliefs, bayes_rule
 from ..model.draws import Tallies
 from .request import Request
 
@@ -25,11 +25,10 @@ class Method(ABC):
         # The draws come from the hidden urn, or else from an urn that each experiment picks by the file's prior.
         self._true_urns = request.hidden or request.hypotheses.urns
         self._true_prior = request.scenario.require_hypotheses().prior
-        self._outcomes = np.arange(request.hypotheses.outcomes.size)
 
     @abstractmethod
-    def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
-        """Make the next draw. Gives each pair of a state and an outcome that occurs."""
+    def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+        """Draw from the source with these outcomes. Gives each pair of a state and an outcome that occurs."""
 
     @abstractmethod
     def move(self, child: np.ndarray, size: int) -> None:
@@ -57,16 +56,16 @@ class Exact(Method):
             return states.posterior.value
         return bayes_rule(self._true_prior.logs, states.likelihood_so_far)[1].value
 
-    def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+    def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
         live = np.flatnonzero(self.mass)
         truths, counts = self._truths(states)[live], counts[live]
-        chances = self._true_urns.chances(self._outcomes, counts, states.seen.most_draws).floats()
+        chances = self._true_urns.chances_of_next(outcomes, counts)
         mixed = truths @ chances.T if chances.ndim == 2 else (chances @ truths[..., None])[..., 0]
         flow = mixed * self.mass[live, None]
         taken = flow > self._negligible / max(flow.size, 1)
         self._flow = flow[taken]
         state, outcome = np.nonzero(taken)
-        return live[state], outcome
+        return live[state], outcomes[outcome]
 
     def move(self, child: np.ndarray, size: int) -> None:
         self.mass = np.bincount(child, self._flow, size)
@@ -85,27 +84,30 @@ class Simulated(Method):
         self._urn = np.zeros(1, np.int64)  # a hidden urn serves them all
         self.mass = np.array([float(size)])
         if not request.hidden:
-            ends = (self._true_prior.logs / self._true_prior.logs.sum()).value.cumsum()
+            ends = Belief.of(request.scenario.require_hypotheses(), request.so_far).posterior.value.cumsum()
             self._urn = ends.searchsorted(self._uniform(size) * ends[-1], "right")
 
     def _uniform(self, size: int) -> np.ndarray:
         return (self._words.random_raw(size) >> np.uint64(11)).view(np.int64) * 2.0**-53
 
-    def draw(self, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
-        not_empty = self._true_urns.total(states.seen.most_draws) > 0
-        if not not_empty.all():
+    def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+        not_empty = (
+            self._true_urns.holding(outcomes[:1], states.seen.at(0)).total > 0 if self._true_urns.removes else None
+        )
+        if not_empty is not None and not not_empty.all():
             self._keep(np.broadcast_to(not_empty[self._urn], self._state.shape))
-        ends, width = self._true_urns.cumulative_amounts(self._urn, counts, self._state), len(self._outcomes)
+        ends, width = self._true_urns.cumulative_amounts(outcomes, self._urn, counts, self._state), len(outcomes)
         position = self._uniform(len(self._state))
         position *= ends[:, -1]
         self._pair = self._state * width
         if width > 16:
             self._pair += np.count_nonzero(position[:, None] >= ends[:, :-1], axis=1)
         else:  # the same, but faster for a few outcomes
-            for outcome in range(width - 1):
-                self._pair += position >= ends[:, outcome]
+            for column in range(width - 1):
+                self._pair += position >= ends[:, column]
         self._flow = np.bincount(self._pair, minlength=len(states) * width)
-        return np.divmod(np.flatnonzero(self._flow), width)
+        state, outcome = np.divmod(np.flatnonzero(self._flow), width)
+        return state, outcomes[outcome]
 
     def move(self, child: np.ndarray, size: int) -> None:
         taken, leads_to = np.flatnonzero(self._flow), np.empty_like(self._flow)
@@ -136,8 +138,8 @@ def next_states(
     """The counts and beliefs that these draws lead to, and which of them each draw leads to."""
     kept, child = _distinct(counts, state, outcome)
     state, outcome, urns = state[kept], outcome[kept], states.hypotheses.urns
-    likelihood = urns.likelihood_of_next(outcome, counts[state, outcome], states.seen.most_draws)
     counts = counts.take(state, axis=0)
+    likelihood = urns.likelihood_of_next(outcome, counts)
     counts[np.arange(len(kept)), outcome] += 1
     seen = Tallies(np.arange(counts.shape[1]), counts)
     return counts, Beliefs.of(states.hypotheses, seen, states.likelihood_so_far.take(state) * likelihood), child

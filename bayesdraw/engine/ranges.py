@@ -30,7 +30,7 @@ def round_cuts(belief: Belief) -> list[Fraction]:
 
 def _betas(belief: Belief) -> Betas:
     outcome = np.array([belief.hypotheses.outcome_of("p")])
-    return belief.hypotheses.urns.betas(outcome, belief.seen.count(outcome), belief.seen.total, np.array([0]))
+    return belief.hypotheses.urns.holding(outcome, belief.seen).betas(np.array([0]))
 
 
 def range_masses(belief: Belief, cuts: list[Fraction], digits: float | None) -> Probabilities:

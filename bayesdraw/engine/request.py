@@ -8,6 +8,8 @@ from fractions import Fraction
 from functools import cached_property
 from typing import NamedTuple
 
+import numpy as np
+
 from .. import limits
 from ..bayes import Belief
 from ..model.draws import NOTHING, Draws, Tally
@@ -15,7 +17,7 @@ from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.matching import true_of
 from ..model.scenario import Scenario
-from ..model.urns import Urns
+from ..model.sources import AnyUrns
 
 ALL = limits.COUNT + 1  # as `every`: one step for all the draws
 
@@ -37,10 +39,12 @@ class Request:
     until: tuple[Target, ...]
     ask: tuple[Group, ...]
     mass: Fraction
-    hidden: Urns | None = None  # what a simulation draws from; inference never looks at it
+    hidden: AnyUrns | None = None  # what a simulation draws from; inference never looks at it
     truth: int | None = None  # the first hypothesis that is true of the hidden urn
     draws: int = 0  # the most that a simulation makes
     real_draws: int = 0  # how many are real, though there is a hidden urn
+    source: int | None = None  # the only one that a simulation draws from
+    so_far: Tally = NOTHING  # the draws that a study goes on from
 
     @property
     def seed_used(self) -> int | None:
@@ -64,7 +68,7 @@ class Request:
         """Every hypothesis that is true of the hidden urn."""
         return list(true_of(self.hidden, self.hypotheses.urns)) if self.hidden else []
 
-    def hiding(self, hidden: Urns | int) -> Request:
+    def hiding(self, hidden: AnyUrns | int) -> Request:
         """With this hidden urn, or with that of this hypothesis."""
         if isinstance(hidden, int):
             return replace(self, hidden=self.hypotheses.urns.urn(hidden), truth=hidden)
@@ -75,9 +79,15 @@ class Request:
         return replace(self, hidden=None, truth=None)
 
     @property
-    def hidden_urn(self) -> Urns:
+    def hidden_urn(self) -> AnyUrns:
         assert self.hidden
         return self.hidden
 
-    def simulate(self, stop: int, start: int = 0, given: Tally = NOTHING) -> Iterator[Draws]:
-        return self.hidden_urn.simulate(self.seed, stop, start, given)
+    def turns(self, drawn: int) -> np.ndarray:
+        """The source of each further draw after so many. The sequence repeats."""
+        if self.source is not None:
+            return np.array([self.source])
+        return np.roll(np.arange(len(self.hypotheses.outcomes.by_source)), -drawn)
+
+    def simulate(self, count: int) -> Iterator[Draws]:
+        return self.hidden_urn.simulate(self.seed, count, NOTHING, NOTHING, self.turns(0))

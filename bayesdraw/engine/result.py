@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import cached_property
@@ -11,6 +12,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bayes import Belief, Beliefs
+from ..errors import InputError
 from ..model.draws import Tally, blocks_of
 from ..model.groups import Group
 from ..numbers.probabilities import DOUBT, Probability
@@ -87,16 +89,19 @@ class Result:
         return credible_set(self.belief, self.request.mass)
 
     @cached_property
-    def next(self) -> list[Probability] | None:
-        """The chance of each outcome on the next draw, given that a ball remains."""
-        urns, seen = self.belief.hypotheses.urns, self.belief.seen
-        outcomes = self.belief.hypotheses.outcomes.size
-        not_empty = urns.total(seen.total) > 0
-        if outcomes > _MOST_PREDICTED or not self.belief.posterior.possible.any(where=not_empty):
-            return None
-        posterior = self.belief.posterior.given(not_empty)
-        blocks = (np.arange(outcomes)[some] for some in blocks_of(outcomes, len(urns)))
-        return [p for some in blocks for p in posterior.averages(urns.chances(some, seen.count(some), seen.total))]
+    def next(self) -> dict[int, Probability]:
+        """The chance of each outcome on its source's next draw, given that a ball remains."""
+        outcomes = self.belief.hypotheses.outcomes
+        sources = outcomes.by_source if outcomes.size <= _MOST_PREDICTED else []
+        return {outcome: chance for own in sources for outcome, chance in self._next_among(np.array(own))}
+
+    def _next_among(self, outcomes: np.ndarray) -> Iterator[tuple[int, Probability]]:
+        urns, posterior = self.belief.hypotheses.urns, self.belief.posterior
+        for some in blocks_of(len(outcomes), len(urns)):
+            holding = urns.holding(outcomes[some], self.belief.seen)
+            if posterior.possible.any(where=holding.total > 0):
+                chances = posterior.given(holding.total > 0).averages(holding.chances)
+                yield from zip(outcomes[some].tolist(), chances, strict=True)
 
     @cached_property
     def parameters(self) -> dict[str, Estimate]:
@@ -125,7 +130,16 @@ class Result:
         hypotheses = self.belief.hypotheses
         if not hypotheses.has_unknown or hypotheses.outcomes.size > _MOST_PREDICTED:
             return None
-        return list(estimate_chances(self.belief, np.arange(hypotheses.outcomes.size), self.request.mass))
+        sources = map(np.array, hypotheses.outcomes.by_source)
+        return [each for own in sources for each in estimate_chances(self.belief, own, self.request.mass)]
+
+    def chance_of_highest(self, outcome: int) -> Probability | None:
+        """That this outcome is more likely from its source than from any other. None if that cannot be worked out."""
+        hypotheses = self.belief.hypotheses
+        with suppress(InputError):
+            if rivals := hypotheses.outcomes.elsewhere(outcome):
+                return group_probability(self.belief, Group.highest(outcome, rivals, hypotheses), self.digits)[0]
+        return None
 
     @cached_property
     def fit(self) -> Fit | None:

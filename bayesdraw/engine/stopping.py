@@ -10,7 +10,7 @@ from ..bayes import Belief, Beliefs, Steps, update
 from ..errors import ImpossibleDraw, clip
 from ..model.draws import CELLS, NOTHING, Batch, Tally
 from ..model.groups import Group
-from ..model.urns import Urns
+from ..model.sources import AnyUrns
 from ..numbers.probabilities import across
 from .comparing import compare, group_reaches, reach
 from .request import Target
@@ -36,8 +36,8 @@ def possible_draws(belief: Belief, batches: Iterable[Batch]) -> Iterator[Batch]:
         yield batch
 
 
-def _impossible(urns: Urns, seen: Tally, tally: Tally) -> ImpossibleDraw:
-    label = urns.contents.outcomes.label
+def _impossible(urns: AnyUrns, seen: Tally, tally: Tally) -> ImpossibleDraw:
+    label = urns.outcomes.label
     if tally.total == 1:
         what = f"draw {seen.total + 1:,} ({clip(label(int(tally.outcomes[0])))})"
     else:
@@ -68,14 +68,19 @@ def decide(beliefs: Beliefs, targets: Sequence[Target]) -> tuple[np.ndarray, np.
     if not (groups := verdict_groups(targets)):
         return deciding, winners
     size = len(beliefs.hypotheses)
-    scores = np.full((size + len(groups), len(beliefs)), -1.0).T  # the posterior of each verdict that is open
-    scores[deciding, :size] = np.where(winners, beliefs.posterior.value[deciding], -1)
+    reached = np.zeros((size + len(groups), len(beliefs)), bool).T
+    reached[deciding, :size] = winners
     for column, group in enumerate(groups, size):
-        reached, posterior = group_reaches(beliefs, group, _lowest_level(targets, group))
-        scores[reached, column] = posterior[reached]
-    best = across(np.maximum, scores)
-    deciding = np.flatnonzero(best > -1)
-    return deciding, scores[deciding] >= best[deciding] - beliefs.hypotheses.urns.rounding(beliefs.seen.most_draws)
+        reached[:, column] = group_reaches(beliefs, group, _lowest_level(targets, group))
+    deciding = np.flatnonzero(across(np.logical_or, reached))
+    winners = reached[deciding]
+    if len(several := np.flatnonzero(winners.sum(axis=1) > 1)):
+        some = beliefs[deciding[several]]
+        of_groups = (group.weigh(some.seen, some.posterior)[0].value for group in groups)
+        scores = np.column_stack([some.posterior.value, *of_groups]) * winners[several]
+        error = beliefs.hypotheses.urns.rounding(beliefs.seen.most_draws)
+        winners[several] &= scores >= scores.max(axis=1, keepdims=True) - error
+    return deciding, winners
 
 
 def _lowest_level(targets: Sequence[Target], subject: int | Group) -> Fraction:

@@ -3,11 +3,12 @@
 import math
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
+from itertools import cycle
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..bayes import Beliefs
+from ..bayes import Belief, Beliefs
 from ..errors import CallError
 from ..numbers.probabilities import across
 from ..numbers.randomness import Purpose, stream
@@ -15,7 +16,7 @@ from .comparing import compare
 from .judging import Judge
 from .methods import Exact, Method, Simulated, next_states
 from .request import Request
-from .stopping import decide, verdict_groups
+from .stopping import decide, target_reached, verdict_groups
 
 _LEVELS = ("0.25", "0.5", "0.75", "0.9", "0.99")
 _MOST_TRIALS, _FEWEST_TRIALS = 10_000, 100  # when the number is left to us
@@ -36,7 +37,8 @@ class Study:
     trials: int | None  # None if it was computed
     has_truth: bool  # whether its verdicts can be called right or wrong
     decided: np.ndarray  # for each verdict
-    drawing: np.ndarray  # at each draw, those that make it
+    draws: np.ndarray  # 1, 2, 3 and so on; just 0 if the draws already made have decided it
+    drawing: np.ndarray  # at each of those draws, those that make it
     curves: np.ndarray  # decided, right and wrong by each draw; with no target, had they all ended at that draw
     capped: float  # still running after the last draw allowed
     hopeless: float  # ended by a draw that rules out every hypothesis
@@ -70,7 +72,7 @@ class Study:
     @property
     def quantiles(self) -> dict[str, int | None]:
         decided = self.curves[0] if self.request.until else np.array([self._at_end(0)])
-        start = 1 if self.request.until else len(self.drawing)
+        start = int(self.draws[:1].sum()) if self.request.until else len(self.drawing)
         places = decided.searchsorted(np.array(_LEVELS, float) - 1e-11).tolist()
         return {level: start + at if at < len(decided) else None for level, at in zip(_LEVELS, places, strict=True)}
 
@@ -103,6 +105,8 @@ class _Totals:
             raise CallError(cause, "Use fewer hypotheses, or merge outcomes with seen_as.")
         self._request, self.cap = request, request.draws
         self._judge = Judge(request)
+        self._start = Belief.of(hypotheses, request.so_far) if request.so_far.total else request.prior
+        self.already_decided = target_reached(self._start, request.until) is not None
         self._decided = np.zeros(len(hypotheses) + len(self._judge.groups))
         self._by_draw: list[np.ndarray] = []  # at each draw: making it, deciding, and deciding rightly
         self._capped = self._hopeless = 0.0
@@ -110,22 +114,27 @@ class _Totals:
     def follow(self, method: Method) -> Iterator[_Progress]:
         """Take the experiments through their draws."""
         request, hypotheses, size = self._request, self._request.hypotheses, method.mass.sum()
-        counts, states = np.zeros((1, hypotheses.outcomes.size), np.int64), request.prior.as_beliefs()
+        counts, states = request.so_far.count(np.arange(hypotheses.outcomes.size))[None], self._start.as_beliefs()
+        if self.already_decided:
+            self._record(method, states, 1)
+            return
+        turns = cycle(np.array(hypotheses.outcomes.by_source[turn]) for turn in request.turns(request.so_far.total))
         cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
         cells_a_state += sum(group.cost for group in self._judge.groups)
         for draws in range(1, self.cap + 1):
-            state, outcome = method.draw(counts, states)
+            state, outcome = method.draw(next(turns), counts, states)
             if not len(state):
                 return
             counts, states, child = next_states(counts, states, state, outcome)
             method.move(child, len(states))
             drawing = method.mass.sum()
-            self._record(method, states, draws)
-            work = len(states) * cells_a_state + 5 * len(child) + drawing / 2
+            verdicts = self._record(method, states, draws)
+            work = len(states) * cells_a_state + 5 * len(child) + drawing / 2 + verdicts * self._judge.cost
             yield _Progress(draws, len(states), method.mass.sum() / size, work)
         self._capped += method.mass.sum()
 
-    def _record(self, method: Method, states: Beliefs, draws: int) -> None:
+    def _record(self, method: Method, states: Beliefs, draws: int) -> int:
+        """Gives the number of states that decide."""
         request, ended = self._request, ~across(np.logical_or, states.posterior.possible)[:, 0]
         if request.until:
             deciding, winners = decide(states, request.until)
@@ -145,11 +154,12 @@ class _Totals:
             ended[deciding] = True
         if ended.any():
             method.stop(ended)
+        return len(deciding)
 
     def draws_ahead(self, draws: int, many_running: bool) -> int:
         """A guess at the draws still to come, so as to give up before all the work is spent."""
         urns = self._request.hidden or self._request.hypotheses.urns
-        left = min(self.cap, urns.most_draws) - draws
+        left = min(self.cap, urns.most_draws - self._request.so_far.total) - draws
         if not self._request.until:
             return left
         return min(left, 4 * draws) if many_running else 0
@@ -163,9 +173,9 @@ class _Totals:
             decided, right = decided.cumsum(), right.cumsum()
         curves = share([decided, right, decided - right])
         capped, hopeless = share([self._capped, self._hopeless]).tolist()
-        return Study(
-            self._request, trials, self._judge.has_truth, share(self._decided), share(drawing), curves, capped, hopeless
-        )
+        draws = np.zeros(1, int) if self.already_decided else np.arange(1, len(drawing) + 1)
+        decided, drawing = share(self._decided), share(drawing * (draws > 0))
+        return Study(self._request, trials, self._judge.has_truth, decided, draws, drawing, curves, capped, hopeless)
 
 
 def compute_study(request: Request, show: Callable[[float], None]) -> Study | None:

@@ -53,6 +53,10 @@ class Tally:
     def as_step(self) -> Tallies:
         return Tallies(self.outcomes, self.counts[None])
 
+    def relabelled(self, labels: np.ndarray) -> Tally:
+        """With labels[outcome] in place of each outcome. Draws whose label is -1 are dropped."""
+        return self.as_step().relabelled(labels).at(0)
+
 
 NOTHING = Tally.of({})
 
@@ -93,9 +97,13 @@ class Draws:
     def at(self, step: int) -> Tally:
         return Tally(self.outcomes[self.codes[step : step + 1]], np.ones(1, np.int64))
 
-    def count(self, outcome: int) -> np.ndarray:
-        """At each step."""
-        return np.asarray((self.outcomes == outcome).take(self.codes))
+    def count(self, outcomes: np.ndarray) -> np.ndarray:
+        """Of these outcomes together, at each step."""
+        return np.asarray(_among(self.outcomes, outcomes).take(self.codes))
+
+    def relabelled(self, labels: np.ndarray) -> Draws:
+        drawn = labels[self.outcomes].take(self.codes)
+        return Draws.of(drawn[drawn >= 0])
 
     def earlier_alike(self) -> np.ndarray:
         """For each draw, how many before it had the same outcome."""
@@ -135,8 +143,14 @@ class Tallies:
     def at(self, row: int) -> Tally:
         return Tally(self.outcomes, self.counts[row])
 
-    def count(self, outcome: int) -> np.ndarray:
-        return np.asarray(self.counts[:, self.outcomes == outcome].sum(axis=1))
+    def count(self, outcomes: np.ndarray) -> np.ndarray:
+        return np.asarray(self.counts[:, _among(self.outcomes, outcomes)].sum(axis=1))
+
+    def relabelled(self, labels: np.ndarray) -> Tallies:
+        """Every step stays, even if none of its draws do."""
+        labels = labels[self.outcomes]
+        outcomes = np.unique(labels[labels >= 0])
+        return type(self)(outcomes, self.counts @ (labels[:, None] == outcomes))
 
     @property
     def totals(self) -> np.ndarray:
@@ -183,8 +197,8 @@ class RunningTally:
         steps = int(self._steps[row]) + 1
         return self._before + (self._batch if steps == len(self._batch) else self._batch[:steps]).tally
 
-    def count(self, outcome: int) -> np.ndarray:
-        return np.asarray(self._before.count(np.array([outcome])) + self._batch.count(outcome).cumsum()[self._steps])
+    def count(self, outcomes: np.ndarray) -> np.ndarray:
+        return np.asarray(self._before.count(outcomes).sum() + self._batch.count(outcomes).cumsum()[self._steps])
 
     @property
     def totals(self) -> np.ndarray:
@@ -193,6 +207,14 @@ class RunningTally:
     @property
     def most_draws(self) -> int:
         return self._before.total + self._batch.tally.total
+
+
+Seen = Tally | Tallies | RunningTally  # the counts so far, or many such
+
+
+def _among(outcomes: np.ndarray, wanted: np.ndarray) -> np.ndarray:
+    """np.isin takes ten times as long for a few."""
+    return np.asarray((outcomes == wanted[:, None]).any(axis=0)) if len(wanted) < 20 else np.isin(outcomes, wanted)
 
 
 def blocks_of(rows: int, width: int) -> Iterator[slice]:

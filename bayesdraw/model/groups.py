@@ -2,34 +2,25 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
-from itertools import compress, pairwise
-from typing import Any, NamedTuple
+from functools import cache
+from itertools import compress
 
 import numpy as np
 
 from ..errors import InputError, clip
 from ..labels import listing, loose
-from ..numbers import operations
-from ..numbers.betas import Betas
+from ..numbers.conditions import Condition
 from ..numbers.formulas import Formula, chance_label
-from ..numbers.probabilities import Probabilities, log2_of_sum
+from ..numbers.probabilities import Probabilities, across
 from ..numbers.rationals import Rationals
+from .doubtful import Contest, Stretches, in_doubt
 from .draws import RunningTally, Tallies, Tally
-from .family import Family
 from .hypotheses import Hypotheses
 from .outcomes import Outcomes
-from .urns import Urns
-
-
-class _Split(NamedTuple):
-    """Unknown urns of which the condition may be true or false, by their chance of one outcome."""
-
-    rows: np.ndarray
-    outcome: int
-    cuts: list[Rationals]  # rising from 0 to 1
-    inside: np.ndarray  # between each cut and the next, for each row: whether the condition holds
+from .sources import AnyUrns
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -38,7 +29,7 @@ class Group:
     hypotheses: Hypotheses
     members: np.ndarray  # a mask of the hypotheses that surely meet it
     others: np.ndarray  # and of those that surely do not
-    splits: tuple[_Split, ...] = ()
+    doubts: tuple[Stretches | Contest, ...] = ()
 
     @classmethod
     def of_one(cls, name: str, hypotheses: Hypotheses, row: int) -> Group:
@@ -46,61 +37,67 @@ class Group:
         return cls(name, hypotheses, members, ~members)
 
     @classmethod
-    def meeting(cls, condition: str, hypotheses: Hypotheses) -> Group:
-        formula, urns = Formula(condition, lenient=True), hypotheses.urns
-        chances, members, splits = _chances_named(formula, hypotheses), np.zeros(len(hypotheses), bool), []
-        shares = {outcome: urns.first_chance(outcome) for outcome in set(chances.values())}
+    def meeting(cls, text: str, hypotheses: Hypotheses) -> Group:
+        condition = Condition(text)
+        return cls._of(condition, _chances_named(condition, hypotheses), hypotheses)
+
+    @classmethod
+    def highest(cls, outcome: int, rivals: Sequence[int], hypotheses: Hypotheses) -> Group:
+        """That this outcome's chance is above that of each rival."""
+        condition = Condition(" and ".join(f"P({outcome}) > P({rival})" for rival in rivals))
+        return cls._of(condition, {f"P({each})": each for each in (outcome, *rivals)}, hypotheses)
+
+    @classmethod
+    def _of(cls, condition: Condition, chances: dict[str, int], hypotheses: Hypotheses) -> Group:
+        urns, members, doubts = hypotheses.urns, np.zeros(len(hypotheses), bool), []
+        first = cache(lambda outcome: (urns.first_chance(outcome), urns.holding(np.array([outcome])).uncertain[0]))
         for family, rows in hypotheses.entries():
             own = {name: outcome for name, outcome in chances.items() if name not in family.parameters}
-            if family.p_is is not None and "p" in formula.parameters:
+            if family.p_is is not None and "p" in condition.parameters:
                 own["p"] = hypotheses.outcomes.index(family.p_is) or 0
-                shares.setdefault(own["p"], urns.first_chance(own["p"]))
-            values = {**family.parameters, **{name: shares[outcome][rows] for name, outcome in own.items()}}
-            members[rows] = formula.holds(values, family.size)
-            if own and urns.contents.unknown[rows.start]:
-                splits.append(_split(formula, family, rows, own, urns))
-        splits, others = [split for split in splits if len(split.rows)], ~members
-        for split in splits:
-            members[split.rows] = others[split.rows] = False
-        return cls(condition, hypotheses, members, others, tuple(splits))
-
-    def _betas(self, split: _Split, seen: Tallies | RunningTally) -> Betas:
-        outcome = np.array([split.outcome])
-        return self.hypotheses.urns.betas(outcome, seen.count(split.outcome), seen.totals, split.rows)
+            values = {**family.parameters, **{name: first(outcome)[0][rows] for name, outcome in own.items()}}
+            members[rows] = condition.holds(values, family.size)
+            for names, some in _by_unknowns({name: first(outcome)[1][rows] for name, outcome in own.items()}):
+                known = {name: column[some] for name, column in values.items() if name not in names}
+                doubts.append(in_doubt(condition, {name: own[name] for name in names}, known, urns, rows.start + some))
+        others = ~members
+        for doubt in doubts:
+            members[doubt.rows] = others[doubt.rows] = False
+        return cls(condition.text, hypotheses, members, others, tuple(doubts))
 
     def under_each(self, seen: Tallies | RunningTally) -> np.ndarray:
-        """Roughly, the probability that the condition holds, given each hypothesis and each set of counts."""
+        """The probability that the condition holds, given each hypothesis and each set of counts."""
         chances = np.repeat(self.members[None].astype(float), len(seen.totals), axis=0)
-        for split in self.splits:
-            betas = self._betas(split, seen)
-            below: list[Any] = [0, *(betas.below(cut.floats()) for cut in split.cuts[1:-1]), 1]
-            masses = (np.subtract(high, low) for low, high in pairwise(below))
-            chances[:, split.rows] = sum(inside * mass for inside, mass in zip(split.inside, masses, strict=True))
+        for doubt in self.doubts:
+            chances[:, doubt.rows] = doubt.chance(seen)
         return chances
+
+    def bounds(self, seen: Tallies | RunningTally, posterior: np.ndarray) -> np.ndarray:
+        """A quick look, for each row of posteriors: the least and the most that its probability can be."""
+        ends = across(np.add, posterior * self.members).T + np.array([[-1e-5], [1e-5]])
+        for doubt in self.doubts:
+            ends += [(posterior[:, doubt.rows] * end).sum(axis=1) for end in doubt.bounds(seen)]
+        return np.asarray(ends)
 
     def weigh(self, seen: Tallies | RunningTally, posterior: Probabilities) -> tuple[Probabilities, Probabilities]:
         """The probability that it holds and that it does not, for each row of posteriors."""
         inside, outside = [posterior[:, self.members]], [posterior[:, self.others]]
-        for split in self.splits:
-            log2 = np.moveaxis(self._betas(split, seen).log2_between(split.cuts), 0, -1)
-            for parts, cells in ((inside, split.inside.T), (outside, ~split.inside.T)):
-                chance = Probabilities.from_log2(log2_of_sum(np.where(cells, log2, -np.inf)))
-                parts.append(posterior[:, split.rows] * chance)
+        for doubt in self.doubts:
+            for parts, log2 in zip((inside, outside), doubt.log2_sides(seen), strict=True):
+                parts.append(posterior[:, doubt.rows] * Probabilities.from_log2(log2))
         return Probabilities.of_sides(inside, outside)
 
     def exact(self, seen: Tally, posterior: Rationals, digits: float) -> Fraction | None:
-        """The probability that it holds. It is no fraction if an `unknown` has weights that are not whole."""
+        """The probability that it holds, unless it takes an integral that has no fraction."""
         total = (posterior * Rationals(self.members.astype(np.int64))).sum()
-        for split in self.splits:
-            betas = self._betas(split, seen.as_step())
-            for place, row in enumerate(split.rows.tolist()):
-                masses = betas.exact_between(place, [cut.at(place) for cut in split.cuts], digits)
-                if masses is None:
+        for doubt in self.doubts:
+            for place, row in enumerate(doubt.rows.tolist()):
+                if (chance := doubt.exact(seen, place, digits)) is None:
                     return None
-                total += posterior.at(row) * sum(compress(masses, split.inside[:, place]))
+                total += posterior.at(row) * chance
         return total
 
-    def met_by(self, urn: Urns) -> bool | None:
+    def met_by(self, urn: AnyUrns) -> bool | None:
         """Whether a known urn that is no hypothesis meets it. None if the condition is about more than chances."""
         formula = Formula(self.condition)
         chances = _chances_named(formula, self.hypotheses)
@@ -111,7 +108,16 @@ class Group:
     @property
     def cost(self) -> int:
         """The work of weighing it once, for a study's budget."""
-        return len(self.members) + sum(25 * len(split.rows) * (len(split.cuts) - 2) for split in self.splits)
+        return len(self.members) + sum(doubt.cost for doubt in self.doubts)
+
+
+def _by_unknowns(uncertain: dict[str, np.ndarray]) -> Iterator[tuple[list[str], np.ndarray]]:
+    """Given where each name is an unknown chance: the members of a family, sorted by which of the names are."""
+    if any(mask.any() for mask in uncertain.values()):
+        patterns, pattern_of = np.unique(list(uncertain.values()), axis=1, return_inverse=True)
+        for place, pattern in enumerate(patterns.T):
+            if pattern.any():
+                yield list(compress(uncertain, pattern)), np.flatnonzero(pattern_of == place)
 
 
 def _chances_named(formula: Formula, hypotheses: Hypotheses) -> dict[str, int]:
@@ -130,7 +136,8 @@ def _chances_named(formula: Formula, hypotheses: Hypotheses) -> dict[str, int]:
 def _outcome(label: str, outcomes: Outcomes) -> int:
     """In data, a ball stands for what it is seen as. Its chance, though, may be only a part of that outcome's."""
     outcome = outcomes.find(label)
-    if loose(seen := outcomes.label(outcome)) != loose(label):
+    seen = outcomes.label(outcome)
+    if loose(outcomes.bare(seen)) != loose(outcomes.bare(label)):
         raise InputError(f"'{clip(label)}' is a ball, not what the observer writes down", f"Ask about P({clip(seen)}).")
     return outcome
 
@@ -144,21 +151,3 @@ def _what_to_write(name: str, hypotheses: Hypotheses) -> str:
     return (
         f"The parameters are {listing(hypotheses.parameter_names)}. {chance}" if hypotheses.parameter_names else chance
     )
-
-
-def _split(formula: Formula, family: Family, rows: slice, chances: dict[str, int], urns: Urns) -> _Split:
-    """The condition can change only at the numbers that the chance is compared with, so test it between them."""
-    outcome, *more = set(chances.values())
-    if more:
-        cause = f"under an `unknown`, a condition may use one chance, and this uses {listing(sorted(chances))}"
-        raise InputError(cause, "Compare one chance with numbers, as in p > 0.4 and p < 0.6.")
-    share = urns.first_chance(outcome)[rows]
-    members = np.flatnonzero((share.top > 0) & (share.top < share.bottom))  # in the others it is surely 0 or 1
-    parameters = {name: values[members] for name, values in family.parameters.items()}
-    zero, one = Rationals.of(0), Rationals.of(1)
-    cuts = [zero, one]
-    for bound in formula.bounds(set(chances), parameters) if len(members) else ():
-        cuts = [zero, *(operations.minimum(operations.maximum(bound, low), high) for low, high in pairwise(cuts)), one]
-    middles = ((low + high) / Rationals.of(2) for low, high in pairwise(cuts))
-    inside = [formula.holds(parameters | dict.fromkeys(chances, middle), len(members)) for middle in middles]
-    return _Split(rows.start + members, outcome, cuts, np.array(inside))

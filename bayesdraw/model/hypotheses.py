@@ -14,13 +14,14 @@ from ..numbers.rationals import Rationals
 from .family import Family
 from .outcomes import Outcomes
 from .prior import Prior
+from .sources import AnyUrns, Sources
 from .urns import Urns
 
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hypotheses:
     families: tuple[Family, ...]
-    urns: Urns
+    urns: AnyUrns
     prior: Prior
 
     def __len__(self) -> int:
@@ -28,7 +29,7 @@ class Hypotheses:
 
     @property
     def outcomes(self) -> Outcomes:
-        return self.urns.contents.outcomes
+        return self.urns.outcomes
 
     @cached_property
     def _starts(self) -> list[int]:
@@ -106,23 +107,25 @@ class Hypotheses:
         for family, rows in self.entries():
             if family.p_is and parameter == "p":
                 return [self.outcomes.index(family.p_is) or 0]
-            if parameter in family.parameters:
+            if parameter in family.parameters and isinstance(self.urns, Sources):
+                return list(range(min(self.outcomes.size, 16)))
+            if parameter in family.parameters and isinstance(self.urns, Urns):
                 return sorted({0, *self.urns.contents.urn((rows.start + rows.stop) // 2).edges()[:16]})
         return []
 
     def _is_chance(self, parameter: str, outcome: int) -> bool:
-        chance = self.urns.first_chance(outcome)
+        chance, unknown = self.urns.first_chance(outcome), self.urns.holding(np.array([outcome])).contents.unknown
         for family, rows in self.entries():
             if family.p_is and parameter == "p" and self.outcomes.index(family.p_is) != outcome:
                 return False
             values = family.parameters.get(parameter)
-            if values is not None and (self.urns.contents.unknown[rows.start] or (values - chance[rows]).top.any()):
+            if values is not None and (unknown[rows.start] or (values - chance[rows]).top.any()):
                 return False
         return True
 
     @cached_property
     def has_unknown(self) -> bool:
-        return bool(self.urns.contents.unknown.any())
+        return bool(self.urns.unknown.any())
 
     @property
     def lone_unknown(self) -> bool:

@@ -42,6 +42,8 @@ class Observer:
 class Outcomes:
     """Consecutive numbers are kept as a range, so 1..1000000000 costs no more than `red`."""
 
+    sources: tuple[str, ...] = ()  # their names, if there are several; see SourcedOutcomes
+
     def __init__(self, items: Iterable[str | range], observer: Observer) -> None:
         self.observer = observer
         self.size = 0
@@ -105,6 +107,19 @@ class Outcomes:
 
     def labels(self, most: int) -> list[str]:
         return [self.label(outcome) for outcome in range(min(most, self.size))]
+
+    @cached_property
+    def by_source(self) -> list[range]:
+        """The outcomes of each source."""
+        return [range(self.size)]
+
+    def bare(self, text: str) -> str:
+        """A label without the name of its source."""
+        return text
+
+    def elsewhere(self, outcome: int) -> list[int]:
+        """The same outcome from each other source that has it."""
+        return []
 
     def tally_text(self, counts: Iterable[tuple[int, int]]) -> str:
         """heads=140;tails=110, as --observe and --data read it back."""

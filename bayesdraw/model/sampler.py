@@ -11,7 +11,7 @@ from __future__ import annotations
 
 import math
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from itertools import accumulate
 
@@ -24,15 +24,23 @@ from .draws import CELLS, NOTHING, Draws, Tally
 
 
 def simulate(
-    urn: Contents, add: int, seed: int, stop: int, start: int = 0, given: Tally = NOTHING, block: int = CELLS
+    urn: Contents,
+    add: int,
+    seed: int,
+    stop: int,
+    start: int = 0,
+    given: Tally = NOTHING,
+    block: int = CELLS,
+    key: tuple[int, ...] = (),
 ) -> Iterator[Draws]:
     """The draws from number `start` up to `stop`, counted from 0. They end sooner if the urn runs empty.
 
     `given` stands in for the first draws. The balls that those added to the urn join the end of the line.
+    `key` tells the urns of several sources apart.
     """
     added = [Stretch({outcome: 1}, 1, add * count) for outcome, count in given.items() if add > 0]
     line = _Line([*urn.line(), *added], add)
-    balls, observer = stream(seed, Purpose.BALLS), stream(seed, Purpose.OBSERVER)
+    balls, observer = stream(seed, Purpose.BALLS, *key), stream(seed, Purpose.OBSERVER, *key)
     first = given.total if add else start  # where draws change the urn, the earlier ones must be made again
     stop = min(stop, line.size) if add < 0 else stop
     balls.advance(first)
@@ -45,6 +53,30 @@ def simulate(
         if first + size > start:
             yield draws[start - first :] if first < start else draws
         first += size
+
+
+def in_turn(
+    streams: Sequence[Iterator[Draws]], turns: np.ndarray, count: int
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """The source and outcome of each draw, as the sources take these turns over and over. One stream may serve all.
+
+    The draws end at the first whose urn is empty.
+    """
+    waiting = [np.zeros(0, np.int64) for _ in streams]
+    for first in range(0, count, CELLS):
+        sources = turns[np.arange(first, min(first + CELLS, count)) % len(turns)]
+        drawn = np.full(len(sources), -1)
+        for index, draws in enumerate(streams):
+            places = np.flatnonzero(sources % len(streams) == index)
+            while len(waiting[index]) < len(places) and (more := next(draws, None)):
+                waiting[index] = np.r_[waiting[index], more.outcomes.take(more.codes)]
+            taken, waiting[index] = np.split(waiting[index], [len(places)])
+            drawn[places[: len(taken)]] = taken
+        made = int(np.r_[drawn, -1].argmin())
+        if made:
+            yield sources[:made], drawn[:made]
+        if made < len(drawn):
+            return
 
 
 class _Line:

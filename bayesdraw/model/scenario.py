@@ -5,12 +5,10 @@ from __future__ import annotations
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
-import numpy as np
-
 from ..errors import CallError, InputError, Place
 from .draws import Batch
 from .hypotheses import Hypotheses
-from .urns import Urns
+from .sources import AnyUrns
 
 
 @dataclass(frozen=True, eq=False)
@@ -19,7 +17,7 @@ class Scenario:
     title: str
     description: str
     hypotheses: Hypotheses | None
-    urn: Urns | None  # the hidden urn, if the file gives one
+    urn: AnyUrns | None  # the hidden urn, if the file gives one
     truth: int | None  # the hypothesis that the file names as that urn
     traits: Mapping[str, list[str]]  # if its balls have traits: each trait's value for each kind of ball
     observed: tuple[Batch, ...] | None
@@ -45,11 +43,11 @@ class Scenario:
         obstacle = self.hypotheses_obstacle or (self.urn_obstacle if uses_urn else None)
         if obstacle and not replacement:
             raise obstacle
-        add, hypotheses = np.array([0 if replacement else -1]), self.hypotheses
+        add, hypotheses = 0 if replacement else -1, self.hypotheses
         if hypotheses:
-            hypotheses = replace(hypotheses, urns=Urns(hypotheses.urns.contents, add))
-        urn = Urns(self.urn.contents, add) if self.urn else None
-        return replace(self, hypotheses=hypotheses, urn=urn, add=int(add[0]))
+            hypotheses = replace(hypotheses, urns=hypotheses.urns.with_add(add))
+        urn = self.urn.with_add(add) if self.urn else None
+        return replace(self, hypotheses=hypotheses, urn=urn, add=add)
 
     def require_hypotheses(self) -> Hypotheses:
         if self.hypotheses is None or self.traits:

@@ -15,7 +15,7 @@ from __future__ import annotations
 
 import math
 import operator
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cached_property, reduce
@@ -25,14 +25,14 @@ import numpy as np
 
 from .. import limits
 from ..numbers import counting, integers
-from ..numbers.betas import Betas
 from ..numbers.logs import Logs
 from ..numbers.probabilities import Probabilities, take_rows
 from ..numbers.rationals import Rationals, product_of_powers
 from . import sampler
 from .contents import Balls, Contents, Numbered
-from .draws import NOTHING, Batch, Draws, SeparateTallies, Tallies, Tally, blocks_of
-from .outcomes import Observer
+from .draws import NOTHING, Batch, Draws, Seen, Tallies, Tally, blocks_of
+from .holding import Holding
+from .outcomes import Observer, Outcomes
 
 
 class _Part(NamedTuple):
@@ -72,6 +72,27 @@ class Urns:
         """That of the hypothesis in this row of the Bayes table."""
         return Urns(self.contents.urn(row), integers.pick(self.add, slice(row, row + 1)))
 
+    def with_add(self, add: int) -> Urns:
+        return Urns(self.contents, np.array([add]))
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self.contents.outcomes
+
+    @property
+    def by_source(self) -> Mapping[str, Urns]:
+        """They are the only source, which needs no name."""
+        return {"": self}
+
+    @property
+    def unknown(self) -> np.ndarray:
+        return self.contents.unknown
+
+    @property
+    def bits(self) -> int:
+        """The length of the longest total."""
+        return integers.bits(self.contents.total)
+
     @cached_property
     def fixed(self) -> bool:
         """Whether no draw changes any of them."""
@@ -91,25 +112,26 @@ class Urns:
     def total(self, all_drawn: np.ndarray | int) -> np.ndarray:
         return self._after(self.contents.total, all_drawn)
 
+    def holding_after(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Holding:
+        return Holding(self.contents, self.add, outcomes, self.amounts(outcomes, drawn), self.total(all_drawn))
+
     def chances(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Rationals:
-        """A row for each outcome: its chance on the next draw. An empty urn gives every outcome 0."""
-        amounts, total = self.amounts(outcomes, drawn), self.total(all_drawn)
-        return Rationals(amounts, total) if self.fixed else Rationals(amounts * (total > 0), np.maximum(total, 1))
+        """A row for each outcome: its chance on the next draw, which is its amount over the total."""
+        return self.holding_after(outcomes, drawn, all_drawn).chances
+
+    def holding(self, outcomes: np.ndarray, seen: Seen = NOTHING) -> Holding:
+        """Of several outcomes after one tally, or of one outcome after each of several."""
+        return self.holding_after(
+            outcomes, seen.count(outcomes), seen.total if isinstance(seen, Tally) else seen.totals
+        )
 
     def first_chance(self, outcome: int) -> Rationals:
         """Before any draw."""
         return Rationals(self.contents.amounts(np.array([outcome]))[0], self.contents.total)
 
-    def mean_chances(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: int) -> Rationals:
-        """What each urn takes each outcome's chance to be. Only an unknown one learns that from the draws."""
-        now, contents = self.chances(outcomes, drawn, all_drawn), self.contents
-        top = np.where(contents.unknown, now.top, contents.amounts(outcomes))
-        return Rationals(top, np.where(contents.unknown, now.bottom, contents.total))
-
-    def betas(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int, rows: np.ndarray) -> Betas:
-        """Under these unknown urns, the distribution of each outcome's chance. A chance of 0 or 1 has none."""
-        amounts, total = self.amounts(outcomes, drawn)[:, rows], self.total(all_drawn)[..., rows]
-        return Betas(np.maximum(amounts, 1), np.maximum(total - amounts, 1), integers.pick(self.add, rows))
+    def place_of(self, outcome: int, row: int) -> tuple[int, int]:
+        """Which of a hypothesis's urns this outcome comes from, and the outcome as that urn knows it."""
+        return 0, outcome
 
     @cached_property
     def removes(self) -> bool:
@@ -121,9 +143,11 @@ class Urns:
         """How many draws the urn that lasts longest can give."""
         return int(self.contents.total.max()) if (self.add < 0).all() else limits.COUNT
 
-    def simulate(self, seed: int, stop: int, start: int = 0, given: Tally = NOTHING) -> Iterator[Draws]:
-        """This seed's draws from a single urn, from number `start` up to `stop` or until the urn is empty."""
-        return sampler.simulate(self.contents, int(self.add[0]), seed, stop, start, given)
+    def simulate(
+        self, seed: int, count: int, seen: Tally, given: Tally, turns: np.ndarray, key: tuple[int, ...] = ()
+    ) -> Iterator[Draws]:
+        """This seed's next draws from a single urn, or fewer if it runs empty. `turns` is for several sources."""
+        return sampler.simulate(self.contents, int(self.add[0]), seed, seen.total + count, seen.total, given, key=key)
 
     def likelihood(self, seen: Tally, batch: Batch) -> Logs:
         """A row for each step, given what was seen and the steps before it. A tally is taken in one order."""
@@ -135,10 +159,6 @@ class Urns:
             return certain
         factors = self._powers(seen, batch) if self.fixed else self._progressions(seen, batch)
         return reduce(operator.mul, factors, certain)
-
-    def likelihood_of_each(self, tallies: SeparateTallies) -> Logs:
-        """A row for each tally, as if it were the first to be drawn."""
-        return self.likelihood(NOTHING, tallies)
 
     def _chances_of_draws(self, seen: Tally, draws: Draws) -> tuple[Rationals, np.ndarray]:
         """A table of chances, and each draw's row in it. Fixed urns need only one row for each outcome."""
@@ -194,23 +214,30 @@ class Urns:
         for some in blocks_of(len(outcomes), len(self) * (1 if self.fixed else len(tallies))):
             yield _Part(self.contents.amounts(outcomes[some]), drawn[some], counts[:, some])
 
-    def likelihood_of_next(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: int) -> Logs:
-        """`chances` in logs, for a study, which asks for them at every draw."""
+    def chances_of_next(self, outcomes: np.ndarray, counts: np.ndarray) -> np.ndarray:
+        """For a study, whose rows of counts all have the same total: the chance of each outcome after each row."""
+        return self.chances(outcomes, counts[:, outcomes], counts[:1].sum()).floats()
+
+    def likelihood_of_next(self, outcomes: np.ndarray, counts: np.ndarray) -> Logs:
+        """The same in logs, with one outcome for each row."""
         if self.fixed:
             return self._first_chances.take(outcomes)
-        return Logs.of(self.chances(outcomes, drawn, all_drawn))
+        return Logs.of(self.chances(outcomes, counts[np.arange(len(counts)), outcomes], counts[:1].sum()))
 
     @cached_property
     def _first_chances(self) -> Logs:
         return Logs.of(Rationals(self.contents.table, self.contents.total))
 
-    def cumulative_amounts(self, urn: np.ndarray, counts: np.ndarray, row_of_counts: np.ndarray) -> np.ndarray:
+    def cumulative_amounts(
+        self, outcomes: np.ndarray, urn: np.ndarray, counts: np.ndarray, row_of_counts: np.ndarray
+    ) -> np.ndarray:
         """For many trials at once, each with its own urn and counts: what that urn now holds, summed over outcomes."""
-        ends = take_rows(self._first_cumulative, urn)
+        columns = outcomes if len(outcomes) < self.outcomes.size else slice(None)
+        ends = take_rows(self._first_cumulative[:, columns], urn)
         if self.fixed:
             return ends
         add = integers.pick(self.add, urn).astype(float)
-        return np.asarray(ends + add[:, None] * take_rows(counts.cumsum(axis=1), row_of_counts))
+        return np.asarray(ends + add[:, None] * take_rows(counts.cumsum(axis=1)[:, columns], row_of_counts))
 
     @cached_property
     def _first_cumulative(self) -> np.ndarray:

@@ -1,4 +1,4 @@
-"""Beta distributions, and mixtures of them. This is the only module that uses scipy, and it loads it on first use."""
+"""Beta distributions, and mixtures of them. scipy is loaded on first use."""
 
 import math
 from collections.abc import Sequence
@@ -30,7 +30,7 @@ class Betas:
 
     def density(self, x: np.ndarray) -> np.ndarray:
         """For x between 0 and 1, not at either."""
-        return np.asarray(np.exp(_log_front(*self.weights, x, 1 - x)) / (x * (1 - x)))
+        return np.asarray(np.exp(log_front(*self.weights, x, 1 - x)) / (x * (1 - x)))
 
     def interval(self, tail: float) -> tuple[np.ndarray, np.ndarray]:
         """With this much in each tail. It is quicker than `Mixture.quantile`, and good enough to print."""
@@ -49,16 +49,16 @@ class Betas:
         x = self._stacked([cut.floats() for cut in cuts])
         rest = self._stacked([(Rationals.of(1) - cut).floats() for cut in cuts])
         a, b, x, rest = np.broadcast_arrays(*self.weights, x, rest)
-        below, above = _log_tail(a, b, x, rest), _log_tail(b, a, rest, x)
-        from_below = below[1:] < above[:-1]  # subtract in the smaller tail, where floats are finer
-        outer, inner = np.where(from_below, below[1:], above[:-1]), np.where(from_below, below[:-1], above[1:])
+        below, above = log_tail(a, b, x, rest), log_tail(b, a, rest, x)
+        log_mass, log_ratio = log_between(below, above)
         with np.errstate(divide="ignore", invalid="ignore"):
-            log_mass = np.where(outer > -np.inf, outer + np.log(-np.expm1(np.minimum(inner - outer, 0))), -np.inf)
             # In a thin stretch the subtraction has lost its digits, but the density is nearly level.
-            width = np.broadcast_to(self._stacked([(high - low).floats() for low, high in pairwise(cuts)]), outer.shape)
-            thin = (outer - inner < 1e-6) & (width < 1e-5 * np.minimum(x[1:], rest[:-1]))
+            width = np.broadcast_to(
+                self._stacked([(high - low).floats() for low, high in pairwise(cuts)]), log_mass.shape
+            )
+            thin = (log_ratio < 1e-6) & (width < 1e-5 * np.minimum(x[1:], rest[:-1]))
             middle, other = (x[:-1] + width / 2)[thin], (rest[1:] + width / 2)[thin]
-            log_mass[thin] = _log_front(a[1:][thin], b[1:][thin], middle, other) + np.log(width[thin] / middle / other)
+            log_mass[thin] = log_front(a[1:][thin], b[1:][thin], middle, other) + np.log(width[thin] / middle / other)
         return np.asarray(log_mass / math.log(2))
 
     def _stacked(self, columns: list[np.ndarray]) -> np.ndarray:
@@ -75,6 +75,18 @@ class Betas:
         return [high - low for low, high in pairwise(below)]
 
 
+def log_between(below: np.ndarray, above: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """From the logs of both tails at some rising cuts: that of the mass between each cut and the next.
+
+    Also gives the log of the ratio of the two tails that were subtracted. If it is near 0, digits were lost.
+    """
+    from_below = below[1:] < above[:-1]  # subtract in the smaller tail, where floats are finer
+    outer, inner = np.where(from_below, below[1:], above[:-1]), np.where(from_below, below[:-1], above[1:])
+    with np.errstate(divide="ignore", invalid="ignore"):
+        log_mass = outer + np.log(-np.expm1(np.minimum(inner - outer, 0)))
+        return np.where(outer > -np.inf, log_mass, -np.inf), outer - inner
+
+
 def _exact_tail(a: int, b: int, x: Fraction, digits: float) -> Fraction:
     """The probability below x. That is the chance of fewer than b failures in a + b - 1 tosses."""
     if x in (0, 1):
@@ -88,7 +100,7 @@ def _exact_tail(a: int, b: int, x: Fraction, digits: float) -> Fraction:
     return Fraction(total, x.denominator**tosses)
 
 
-def _log_front(a: np.ndarray, b: np.ndarray, x: np.ndarray, rest: np.ndarray) -> np.ndarray:
+def log_front(a: np.ndarray, b: np.ndarray, x: np.ndarray, rest: np.ndarray) -> np.ndarray:
     """ln(x**a rest**b / B(a, b)), where rest is 1 - x. It is measured from the mean, so that large terms cancel."""
     mean, other = a / (a + b), b / (a + b)
     gap = np.where(x < 0.5, x - mean, other - rest)
@@ -101,15 +113,15 @@ def _log_front(a: np.ndarray, b: np.ndarray, x: np.ndarray, rest: np.ndarray) ->
     return np.asarray(a * log_ratio(x, mean, gap) + b * log_ratio(rest, other, -gap) + peak)
 
 
-def _log_tail(a: np.ndarray, b: np.ndarray, x: np.ndarray, rest: np.ndarray) -> np.ndarray:
+def log_tail(a: np.ndarray, b: np.ndarray, x: np.ndarray, rest: np.ndarray) -> np.ndarray:
     """ln of the probability below x, however small."""
     from scipy import special
 
-    tail, low = (rest == 0).astype(float), (x > 0) & (x <= 0.5)
-    high = (x > 0.5) & (rest > 0)
+    tail, low = (rest == 0).astype(float), (x > 0) & (x <= 0.999)
+    high = (x > 0.999) & (rest > 0)  # here only `rest` has enough digits, and only the slower function can use it
     tail[low], tail[high] = special.betainc(a[low], b[low], x[low]), special.betaincc(b[high], a[high], rest[high])
     with np.errstate(divide="ignore"):
-        log_tail: np.ndarray = np.log(tail)
+        log: np.ndarray = np.log(tail)
     if (far := (tail < _UNDERFLOW) & (x > 0)).any():
         a, b, x, rest = a[far], b[far], x[far], rest[far]
         fraction = np.ones(len(a))  # the continued fraction of DLMF 8.17.22, which is short this far out
@@ -117,8 +129,8 @@ def _log_tail(a: np.ndarray, b: np.ndarray, x: np.ndarray, rest: np.ndarray) -> 
             even = (m + 1) * (b - m - 1) * x / ((a + 2 * m + 1) * (a + 2 * m + 2))
             odd = -(a + m) * (a + b + m) * x / ((a + 2 * m) * (a + 2 * m + 1))
             fraction = 1 + odd / (1 + even / fraction)
-        log_tail[far] = _log_front(a, b, x, rest) - np.log(a * fraction)
-    return log_tail
+        log[far] = log_front(a, b, x, rest) - np.log(a * fraction)
+    return log
 
 
 class Mixture(NamedTuple):

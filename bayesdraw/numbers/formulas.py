@@ -4,10 +4,9 @@ import ast
 import operator
 import re
 import warnings
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
 from functools import cached_property
-from itertools import pairwise
 
 import numpy as np
 
@@ -110,19 +109,6 @@ class Formula:
     def holds(self, parameters: Parameters, size: int) -> np.ndarray:
         return self._holds(self._tree, parameters, size)
 
-    def bounds(self, chance: set[str], parameters: Parameters) -> Iterator[Rationals]:
-        """The numbers that a condition compares an unknown chance with. That chance may go by several names."""
-        for node in ast.walk(self._tree):
-            if not isinstance(node, ast.Compare) or not self._names_in(node) <= chance | set(parameters):
-                continue
-            for pair in pairwise([node.left, *node.comparators]):
-                using = [side for side in pair if self._names_in(side) & chance]
-                if len(using) == 2 or any(not isinstance(side, ast.Name) for side in using):
-                    name = min(self._names_in(node) & chance)
-                    hint = f"Write it as {name} > 0.4 and {name} < 0.6, or use a grid of values in place of `unknown`."
-                    raise self._fault(f"{name} is an unknown chance, so it can only be compared with a number", hint)
-                yield from (self._value(side, parameters) for side in pair if using and side not in using)
-
     def magnitude(self, parameters: Parameters) -> Magnitudes:
         """The value in logs, for a formula whose exact value is too long."""
         return self._magnitude(self._tree, parameters)
@@ -218,7 +204,7 @@ class Formula:
                     return ~holds
                 values = [self._value(side, parameters) for side in (left, *others)]
                 for sign, before, after in zip(signs, values, values[1:], strict=False):
-                    holds &= _COMPARISONS[type(sign)](*before.aligned(after)[:2])
+                    holds &= self._compared(sign, *before.aligned(after)[:2])
                 return holds
         self._value(node, parameters)
         raise self._fault("a number stands where a condition should", "Compare it with something, as in p > 0.5.")
@@ -229,6 +215,9 @@ class Formula:
         except operations.RowError as error:
             error.row = int(rows[error.row])
             raise
+
+    def _compared(self, sign: ast.cmpop, left: np.ndarray, right: np.ndarray) -> np.ndarray:
+        return np.asarray(_COMPARISONS[type(sign)](left, right))
 
     def _fault(self, cause: str, hint: str = "") -> InputError:
         return InputError(f"in '{clip(self.text)}', {cause}", hint)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Callable, Iterator
 from fractions import Fraction
+from functools import partial
 from typing import Any
 
 from ..errors import ImpossibleDraw, InputError, Place, clip, located
@@ -12,15 +13,17 @@ from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
 from ..model.prior import Prior, check_some, check_weights
-from ..model.urns import Urns
+from ..model.sourced import SourcedOutcomes
+from ..model.sources import AnyUrns
 from ..numbers.numerals import NUMBER
 from ..numbers.operations import RowError
 from ..numbers.rationals import Rationals
 from .observations import Observations
-from .scenario.balls import Scope, read_contents
+from .scenario.balls import read_contents
+from .scenario.hidden import SCOPE
 from .scenario.nodes import node_of
-from .scenario.observer import seen_among
 from .scenario.rules import given_urn
+from .scenario.several import EVERY, hidden_among
 from .scenario.weights import missed_total, prior_formula
 from .text import split
 from .values import as_list, by_label, is_series, label_text, series_as_draws, to_count, to_fraction
@@ -28,23 +31,42 @@ from .values import as_list, by_label, is_series, label_text, series_as_draws, t
 Note = Callable[[str], None]
 
 
-def read_truth(truth: Any, hypotheses: Hypotheses, add: int, note: Note) -> Urns | int:
+def read_truth(truth: Any, hypotheses: Hypotheses, add: int, note: Note) -> AnyUrns | int:
     """A hypothesis's row, or an urn with contents such as bad=2,good=98."""
     amounts = by_label(truth)
     items = _written_amounts(str(truth), hypotheses) if amounts is None else list(amounts.items())
     if items is None:
         return hypotheses.find(str(truth))
-    balls: dict[str, Any] = {}
+    urns: dict[str, dict[str, Any]] = {}
     for label, amount in items:
-        ball = _ball(label.strip(), hypotheses.outcomes)
-        if ball in balls:
-            raise InputError(f"'{clip(ball)}' is given twice")
-        balls[ball] = amount
+        source, ball = _source_and_ball(label.strip(), hypotheses.outcomes)
+        if ball in urns.setdefault(source, {}):
+            raise InputError(f"'{clip(label.strip())}' is given twice")
+        urns[source][ball] = amount
+    if EVERY in urns and len(urns) > 1:
+        hint = "Give every amount its source, as in A/yes=0.1, or give none, for one urn that serves them all."
+        raise InputError("only some of these amounts name a source", hint)
+    urns = urns or {EVERY: {}}
     notes: list[str] = []
-    contents = read_contents(node_of(balls, "--truth"), Scope.of_one("the hidden urn"), notes)
+    contents = {source: read_contents(node_of(balls, "--truth"), SCOPE, notes) for source, balls in urns.items()}
     for message in notes:
         note(message)
-    return given_urn(seen_among(contents, hypotheses.urns.contents), add)
+    return hidden_among(contents, hypotheses.urns, partial(given_urn, add=add))
+
+
+def _source_and_ball(label: str, outcomes: Outcomes) -> tuple[str, str]:
+    if not isinstance(outcomes, SourcedOutcomes):
+        return EVERY, _ball(label, outcomes)
+    source, ball = outcomes.split(label)
+    if source is None and (outcome := outcomes.match(label)) is not None:
+        source = int(outcomes.source_of[outcome])
+    return EVERY if source is None else outcomes.sources[source], _ball(ball.strip(), outcomes.plain)
+
+
+def read_source(name: object, outcomes: Outcomes) -> int:
+    if not isinstance(outcomes, SourcedOutcomes):
+        raise InputError("this scenario has only one source of draws", "For several, give its hypotheses `urns`.")
+    return outcomes.find_source(str(name))
 
 
 def _written_amounts(written: str, hypotheses: Hypotheses) -> list[tuple[str, str]] | None:

@@ -20,7 +20,7 @@ def draw(chart: Chart, width: int, plain: bool) -> list[Line]:
     scale = np.log if chart.log_x else np.asarray
     low, high = min(series.x[0] for series in chart.series), max(series.x[-1] for series in chart.series)
     peak = max(float(series.y.max()) for series in chart.series)
-    if not chart.filled:
+    if not (chart.filled or chart.scaled):
         peak = min(top for top in (0.02, 0.1, 0.2, 0.4, 0.6, 1.0) if top >= min(peak, 1))
     cells = [[(" ", "")] * columns for _ in range(_HEIGHT)]
     for position, series in reversed(list(enumerate(chart.series))):
@@ -68,6 +68,8 @@ def _dots(series: Series, columns: int, filled: bool) -> list[str]:
 
 def _name_rows(chart: Chart, peak: float) -> dict[int, int]:
     """Each series gets the row nearest its end that keeps the names in the order of the ends."""
+    if chart.scaled:
+        return {position: position for position in range(len(chart.series))}
     order = sorted(range(len(chart.series)), key=lambda position: -chart.series[position].y[-1])
     rows, free = {}, 0
     for rank, position in enumerate(order):

@@ -115,7 +115,7 @@ class _Templates:
 
     def _template(self, outcome: int, prior: np.ndarray, settled: np.ndarray) -> list[bytes]:
         """The pieces between which the number of the draw goes."""
-        likelihood = self._hypotheses.urns.chances(np.array([outcome]), np.array([0]), 0).floats()[0]
+        likelihood = self._hypotheses.urns.first_chance(outcome).floats()
         label, percent = cell(self._hypotheses.outcomes.label(outcome)), b"%" if settled.all() else b"%%"
         known = (np.where(settled, np.array(cells.numbers(v), object), b"%b") for v in (prior, prior * likelihood))
         rows = zip(self._names, cells.numbers(likelihood), *known, strict=True)
@@ -170,7 +170,7 @@ class WideWriter:
 
 def study_csv(study: Study) -> bytes:
     count = len(study.drawing)
-    columns = [cells.numbers(np.arange(1, count + 1)), *map(cells.numbers, study.curves)]
+    columns = [cells.numbers(study.draws), *map(cells.numbers, study.curves)]
     if not study.has_truth:
         columns[2:] = [[b""] * count] * 2
     return b"draw,decided,right,wrong\n" + b"%b,%b,%b,%b\n" * count % cells.interleaved(columns)

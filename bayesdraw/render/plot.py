@@ -21,7 +21,7 @@ from ..errors import clip
 from ..labels import counted, printable
 from ..report import curves
 from ..report.blocks import Series
-from ..report.densities import chance_panels
+from ..report.densities import chance_panels, rival_densities
 from ..report.study_report import study_lines
 from ..report.style import percent
 from ..report.words import marked
@@ -103,15 +103,19 @@ def _lines(axes: Axes, lines: Sequence[Series], bold: int | None = None) -> None
 def run_figure(result: Result) -> Figure:
     """The posteriors over the draws, and prior beside posterior."""
     parameters = list(curves.parameter_panels(result, _CELLS))
-    panels = [*parameters, *chance_panels(result)]
-    of_hypotheses = not parameters and not (panels and result.belief.hypotheses.lone_unknown)
+    chances = list(chance_panels(result))
+    rivals = chances if result.belief.hypotheses.outcomes.sources else []  # they share one row
+    panels = parameters if rivals else parameters + chances
+    of_hypotheses = not parameters and not (chances and result.belief.hypotheses.lone_unknown)
     with matplotlib.rc_context(_settings()):
-        figure, grid = _figure(result.request.scenario.title, of_hypotheses + len(panels), 2)
+        figure, grid = _figure(result.request.scenario.title, of_hypotheses + len(panels) + bool(rivals), 2)
         if of_hypotheses:
             _by_hypothesis(result, *grid[0])
-        for panel, (left, right) in zip(panels, grid[int(of_hypotheses) :], strict=True):
+        for panel, (left, right) in zip(panels, grid[int(of_hypotheses) :], strict=False):
             _by_value(panel, result.request.mass, left, right)
         grid[0, 1].set_title(f"Before and after {counted(result.draws, 'draw')}")
+        if rivals:
+            _by_source(result, rivals, *grid[-1])
     return figure
 
 
@@ -153,6 +157,26 @@ def _by_value(panel: curves.Panel, mass: Fraction, left: Axes, right: Axes) -> N
     right.locator_params(axis="x", nbins=5)
     _legend(left, ["median", f"{percent(mass)} interval", "truth"][: len(over)], over)
     _legend(right, [*names, "truth"][: len(beside)], beside)
+
+
+def _by_source(result: Result, panels: Sequence[curves.Panel], left: Axes, right: Axes) -> None:
+    over, beside = [], []
+    for place, (panel, density) in enumerate(zip(panels, rival_densities(result.belief), strict=True)):
+        colour, (low, median, high) = COLOURS[place], panel.quantiles
+        over += left.plot(panel.draws, median, color=colour, linestyle=_DASHES[place])
+        left.fill_between(panel.draws, low, high, color=colour, alpha=0.2, linewidth=0)
+        beside += right.plot(density.x, density.y, color=colour, linestyle=_DASHES[place])
+        right.fill_between(density.x, density.y, color=colour, alpha=0.2, linewidth=0)
+        if panel.truth is not None:
+            left.axhline(panel.truth, color=colour, linestyle=":", linewidth=1)
+            right.axvline(panel.truth, color=colour, linestyle=":", linewidth=1)
+    _draws_axis(left, panels[0].draws)
+    truths = "; dots mark the truth" if panels[0].truth is not None else ""
+    left.set(title=f"Medians and {percent(result.request.mass)} intervals{truths}", ylabel="Rate")
+    right.set(title=f"After {counted(result.draws, 'draw')}", xlabel="Rate", ylabel=panels[0].measure, ylim=(0, None))
+    right.locator_params(axis="x", nbins=5)
+    for axes, handles in ((left, over), (right, beside)):
+        _legend(axes, [_text(panel.name) for panel in panels], handles)
 
 
 def study_figure(study: Study) -> Figure:

@@ -126,7 +126,7 @@ class Summary(Shown, Record):
             draws=result.draws,
             leaders=hypotheses.names(result.leaders),
             posterior=dict(zip(hypotheses.all_names, values, strict=True)),
-            next={hypotheses.outcomes.label(i): value(chance) for i, chance in enumerate(result.next or ())} or None,
+            next={hypotheses.outcomes.label(i): value(chance) for i, chance in result.next.items()} or None,
             log10_evidence=_log10(result.evidence.log2),
             credible_set=CredibleSet(
                 value(posterior.share(result.credible_set)), hypotheses.names(result.credible_set)
@@ -182,7 +182,7 @@ class StudyResult(Shown, Record):
             wrong=study.wrong,
             stopping=Stopping(study.mean, study.quantiles),
             standard_errors=study.standard_errors,
-            curves=study_curves(study) | {"draw": np.arange(1, len(study.drawing) + 1)},
+            curves=study_curves(study) | {"draw": study.draws},
             _study=study,
         )
 

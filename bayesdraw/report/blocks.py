@@ -52,6 +52,7 @@ class Chart(NamedTuple):
     series: Sequence[Series]
     filled: bool = False  # a distribution, scaled to its peak; or else lines between 0 and 1
     log_x: bool = False
+    scaled: bool = False  # several distributions as lines, each named at its side
 
 
 Block = Heading | Paragraph | Table | Chart

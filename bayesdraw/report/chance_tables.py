@@ -8,7 +8,9 @@ import numpy as np
 
 from ..bayes import Belief
 from ..model.draws import Tally
+from ..model.holding import Holding
 from ..model.hypotheses import Hypotheses
+from ..model.outcomes import Outcomes
 from ..numbers.numerals import value_text
 from ..numbers.probabilities import Probability
 from .blocks import Table
@@ -20,6 +22,13 @@ def has_ranges(hypotheses: Hypotheses) -> bool:
     return hypotheses.lone_unknown and hypotheses.families[0].p_is is not None
 
 
+def rates(outcomes: Outcomes) -> Sequence[int]:
+    """The outcomes whose chances are worth showing. Of two, the first says it all."""
+    if all(len(own) == 2 for own in outcomes.by_source):
+        return [own[0] for own in outcomes.by_source]
+    return range(outcomes.size)
+
+
 def range_rows(hypotheses: Hypotheses, cuts: Sequence[Fraction]) -> tuple[str, list[str]]:
     """The heading of the first column, and its cells."""
     names = [f"{value_text(low)} to {value_text(high)}" for low, high in pairwise(cuts)]
@@ -28,31 +37,44 @@ def range_rows(hypotheses: Hypotheses, cuts: Sequence[Fraction]) -> tuple[str, l
 
 def outcome_table(title: str, belief: Belief, step: Tally, style: Style, mass: Fraction) -> Table:
     """Each outcome's weight grows by one each time it is seen. `step` holds the draws that led to this belief."""
-    urns, seen, size = belief.hypotheses.urns, belief.seen, belief.hypotheses.outcomes.size
-    outcomes = np.union1d(seen.outcomes, np.arange(min(size, style.top)))
+    names, seen = belief.hypotheses.outcomes, belief.seen
+    outcomes = np.union1d(seen.outcomes, np.arange(min(names.size, style.top)))
     outcomes = outcomes[highest(seen.count(outcomes), style.top)]
-    counts = outcomes, seen.count(outcomes), seen.total
-    total, scale = int(urns.total(seen.total)[0]), int(urns.add[0])
-    lows, highs = (end[:, 0].tolist() for end in urns.betas(*counts, np.array([0])).interval(float(1 - mass) / 2))
-    amounts, new = urns.amounts(*counts[:2])[:, 0].tolist(), step.count(outcomes).tolist()
-
-    def weights(amount: int, count: int) -> list[str]:
-        after = Fraction(amount, scale)
-        return [value_text(after - count), f"{count:,}", value_text(after)] if step.total else [value_text(after)]
-
-    rows = []
-    for outcome, amount, count, low, high in zip(outcomes.tolist(), amounts, new, lows, highs, strict=True):
-        chance = Probability.of(Fraction(amount, total))
-        interval = style.interval(low, high) if amount < total else "1 to 1"
-        rows.append(
-            (
-                belief.hypotheses.outcomes.label(outcome),
-                *weights(amount, count),
-                *style.texts([chance], style.exact),
-                interval,
-            )
-        )
+    rows: list[Sequence[str]] = []
+    for own in names.by_source:
+        if len(some := outcomes[(own.start <= outcomes) & (outcomes < own.stop)]):
+            rows += _outcome_rows(belief, some, step, style, mass)
     middle = ("Weight before", "Seen", "Weight after") if step.total else ("Weight",)
     header = "Outcome", *middle, "Chance", f"{percent(mass)} interval"
-    caption = f"The {len(rows):,} most frequent of {size:,} outcomes." if len(rows) < size else ""
-    return Table(title, header, rows, ("Total", *weights(total, step.total), "1", ""), caption, texts=[len(header) - 1])
+    caption = f"The {len(rows):,} most frequent of {names.size:,} outcomes." if len(rows) < names.size else ""
+    table = Table(title, header, rows, (), caption, texts=[len(header) - 1])
+    if names.sources:
+        return table
+    holding = belief.hypotheses.urns.holding(outcomes, seen)
+    total = Fraction(int(holding.total[0]), int(holding.add[0]))
+    return table._replace(footer=("Total", *_weights(total, step.total, step), "1", ""))
+
+
+def _outcome_rows(belief: Belief, outcomes: np.ndarray, step: Tally, style: Style, mass: Fraction) -> list[list[str]]:
+    """Of one source."""
+    holding, rows = belief.hypotheses.urns.holding(outcomes, belief.seen), []
+    amounts, total, new = holding.amounts[:, 0].tolist(), int(holding.total[0]), step.count(outcomes).tolist()
+    for place, (outcome, interval) in enumerate(zip(outcomes.tolist(), intervals(holding, style, mass), strict=True)):
+        weights = _weights(Fraction(amounts[place], int(holding.add[0]) or 1), new[place], step)
+        chance = style.texts([Probability.of(Fraction(amounts[place], total))], style.exact)
+        if not holding.contents.unknown[0]:
+            weights = ["", weights[1], ""] if step.total else [""]
+        rows.append([belief.hypotheses.outcomes.label(outcome), *weights, *chance, interval])
+    return rows
+
+
+def _weights(after: Fraction, count: int, step: Tally) -> list[str]:
+    return [value_text(after - count), f"{count:,}", value_text(after)] if step.total else [value_text(after)]
+
+
+def intervals(holding: Holding, style: Style, mass: Fraction) -> list[str]:
+    """Of each outcome's chance under a lone `unknown`. There is none for a chance that is known."""
+    if not holding.uncertain.any():
+        return [""] * len(holding.outcomes)
+    lows, highs = (end[:, 0].tolist() for end in holding.betas(np.array([0])).interval(float(1 - mass) / 2))
+    return [style.interval(*ends) if shown else "" for *ends, shown in zip(lows, highs, holding.uncertain, strict=True)]

@@ -5,11 +5,14 @@ from collections.abc import Iterator
 from ..engine.result import Result
 from .blocks import Chart, Series
 from .curves import leading, line_chart, parameter_axes
-from .densities import densities, pictured_outcomes
+from .densities import densities, pictured_outcomes, rival_densities
 
 
 def charts(result: Result) -> Iterator[Chart]:
     hypotheses, posterior = result.belief.hypotheses, result.belief.posterior
+    if hypotheses.outcomes.sources and pictured_outcomes(result.belief):
+        yield Chart("Posterior density of each rate", rival_densities(result.belief), scaled=True)
+        return
     if hypotheses.lone_unknown:
         for outcome in pictured_outcomes(result.belief):
             title = f"Posterior density of the chance of {hypotheses.outcomes.label(outcome)}"

@@ -3,6 +3,8 @@
 from collections.abc import Iterator
 from itertools import islice
 
+import numpy as np
+
 from ..bayes import Belief
 from ..engine.comparing import top_rows
 from ..labels import counted, listing
@@ -10,7 +12,7 @@ from ..model.draws import total_of
 from ..model.hypotheses import Hypotheses
 from ..model.matching import true_of, twins
 from ..model.scenario import Scenario
-from ..model.urns import Urns
+from ..model.sources import AnyUrns
 from ..numbers.numerals import value_text
 from .blocks import Block, Heading, Paragraph, Table
 from .style import Style
@@ -24,7 +26,7 @@ def check_report(scenario: Scenario) -> Iterator[Block]:
     hypotheses = scenario.hypotheses
     urns = hypotheses.urns if hypotheses else scenario.urn or scenario.require_hypotheses().urns
     lines = [f"Title: {scenario.title}", f"Balls are drawn {manner(urns)}.", _hidden(scenario)]
-    if seen_as := urns.contents.outcomes.observer.seen_as:
+    if seen_as := urns.outcomes.observer.seen_as:
         pairs = [
             f"{ball} as " + " or ".join(f"{label} ({value_text(p)})" if p < 1 else label for label, p in seen.items())
             for ball, seen in islice(seen_as.items(), 8)
@@ -52,7 +54,7 @@ def _hidden(scenario: Scenario) -> str:
     if urn is None:
         return "A simulation picks the hidden urn from the hypotheses, by their prior."
     if scenario.traits:
-        balls = counted(int(urn.contents.total[0]), "ball")
+        balls = counted(int(urn.holding(np.array([0])).total[0]), "ball")
         return f"The urn holds {balls}, with the traits {listing(list(scenario.traits))}."
     if hypotheses is None:
         return f"The urn holds {urn_words(urn)}."
@@ -74,7 +76,8 @@ def _hypotheses(hypotheses: Hypotheses) -> Table:
     return Table(counted(len(hypotheses), "hypothesis", "hypotheses"), ("Hypothesis", "Prior", "Urn"), rows, texts=[2])
 
 
-def _urn(urns: Urns, row: int) -> str:
+def _urn(urns: AnyUrns, row: int) -> str:
     """With its own rule, if the urns have several."""
-    differs = len(urns.add) > 1 and not urns.contents.unknown[row] and any(known_adds(urns))
-    return f"{urn_words(urns, row)}; add {urns.add[row]}" if differs else urn_words(urns, row)
+    own, every = known_adds(urns.urn(row)), known_adds(urns)
+    differs = own and any(every) and (len(every) > 1 or urns.unknown.any())
+    return f"{urn_words(urns, row)}; add {own[0]}" if differs else urn_words(urns, row)

@@ -11,6 +11,7 @@ from ..engine.result import Result
 from ..labels import counted
 from ..numbers.probabilities import Probability
 from .blocks import Block, Heading, Paragraph, Table
+from .chance_tables import intervals, rates
 from .style import Style, percent
 from .words import in_quotes, manner, masthead
 
@@ -46,18 +47,16 @@ def poor_fit_words(cohort: Cohort) -> str:
     return f"No hypothesis fits the draws of {names}. To see why, pick one group with --where." if poor else ""
 
 
-def _shown_outcomes(request: Request) -> list[str]:
+def _shown_outcomes(request: Request) -> list[int]:
     """Those whose chances stand in for the leader that a lone `unknown` lacks."""
-    outcomes = request.hypotheses.outcomes
-    if outcomes.size > _MOST_CHANCES:
-        return []
-    return outcomes.labels(1 if outcomes.size == 2 else outcomes.size)
+    shown = rates(request.hypotheses.outcomes)
+    return list(shown) if len(shown) <= _MOST_CHANCES else []
 
 
 def _findings_header(request: Request) -> list[str]:
     if not request.hypotheses.lone_unknown:
         return ["Most probable", "Posterior"]
-    chances = [f"Chance of {label}" for label in _shown_outcomes(request)]
+    chances = [f"Chance of {request.hypotheses.outcomes.label(outcome)}" for outcome in _shown_outcomes(request)]
     return [*chances, f"{percent(request.mass)} interval"] if len(chances) == 1 else chances
 
 
@@ -88,16 +87,12 @@ def _leader(result: Result, leaders: np.ndarray, style: Style) -> list[str]:
 
 
 def _chances(result: Result, style: Style) -> list[str]:
-    chances = (result.next or [])[: len(_shown_outcomes(result.request))]
-    cells = [_text(chance, style) for chance in chances]
-    if len(chances) != 1:
+    shown = _shown_outcomes(result.request)
+    cells = [_text(result.next[outcome], style) for outcome in shown]
+    if len(shown) != 1:
         return cells
-    if chances[0].certain or not chances[0].possible:
-        return [*cells, ""]
-    first, seen = np.array([0]), result.belief.seen
-    beta = result.belief.hypotheses.urns.betas(first, seen.count(first), seen.total, first)
-    low, high = beta.interval(float(1 - result.request.mass) / 2)
-    return [*cells, style.interval(low.item(), high.item())]
+    holding = result.belief.hypotheses.urns.holding(np.array(shown), result.belief.seen)
+    return cells + intervals(holding, style, result.request.mass)
 
 
 def _text(probability: Probability, style: Style) -> str:

@@ -1,7 +1,7 @@
 """What a summary says first: that no hypothesis fits the draws, or that a grid is too coarse for them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from fractions import Fraction
 
 from ..engine.fit import Fit, surprises
@@ -46,12 +46,21 @@ def _advice(scenario: Scenario, hypotheses: Hypotheses, weight: int) -> list[str
 
 def _unknown(outcomes: Outcomes, weight: int) -> str:
     """As YAML."""
-    keys = [range_text(key) if isinstance(key, range) else _yaml_text(key) for key in outcomes.stretches]
-    return (
-        f"unknown: [{', '.join(keys)}]"
-        if weight == 1
-        else f"unknown: {{{', '.join(f'{key}: {weight}' for key in keys)}}}"
+    if not outcomes.sources:
+        return _one_unknown(outcomes.stretches, weight)
+    labels = ([outcomes.bare(outcomes.label(outcome)) for outcome in own] for own in outcomes.by_source)
+    urns = (
+        f"{_yaml_text(source)}: {{{_one_unknown(own, weight)}}}"
+        for source, own in zip(outcomes.sources, labels, strict=True)
     )
+    return f"urns: {{{', '.join(urns)}}}"
+
+
+def _one_unknown(labels: Sequence[str | range], weight: int) -> str:
+    keys = [range_text(key) if isinstance(key, range) else _yaml_text(key) for key in labels]
+    if weight == 1:
+        return f"unknown: [{', '.join(keys)}]"
+    return f"unknown: {{{', '.join(f'{key}: {weight}' for key in keys)}}}"
 
 
 def _yaml_text(label: str) -> str:
@@ -67,7 +76,8 @@ def _coarse(result: Result, name: str, step: Fraction) -> list[str]:
         f"So there is no interval for {name}, and the rest holds only if it lies exactly on the grid.",
         f"Write a smaller step, such as {value_text(step / 100)}.",
     ]
-    if hypotheses.outcome_of(name) is not None and hypotheses.urns.fixed and hypotheses.outcomes.observer.scale == 1:
+    plain = hypotheses.urns.fixed and hypotheses.outcomes.observer.scale == 1 and not hypotheses.outcomes.sources
+    if plain and hypotheses.outcome_of(name) is not None:
         entry = result.request.scenario.new_entry.partition("  #")[0] % ("any value", _unknown(hypotheses.outcomes, 1))
         lines += ["Or replace the grid with this, which starts with every value equally likely:", f"  {entry}"]
     return lines

@@ -60,10 +60,7 @@ def quiz_subject(before: Belief, after: Belief) -> tuple[str, float, float]:
     """
     hypotheses = before.hypotheses
     if hypotheses.lone_unknown:
-        first = np.array([0])
-        prior, posterior = (
-            hypotheses.urns.chances(first, b.seen.count(first), b.seen.total).floats() for b in (before, after)
-        )
+        prior, posterior = (hypotheses.urns.holding(np.array([0]), b.seen).chances.floats() for b in (before, after))
         return f"{hypotheses.outcomes.label(0)} next", prior.item(), posterior.item()
     tied = leaders(before)
     row = 0 if len(hypotheses) == 2 else int(tied[len(tied) // 2])

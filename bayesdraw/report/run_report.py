@@ -12,13 +12,13 @@ from ..engine.stopping import verdict_groups
 from ..labels import counted, listing
 from ..numbers.numerals import fraction_text, value_text
 from .blocks import Block, Heading, Paragraph, Table
-from .chance_tables import has_ranges
+from .chance_tables import has_ranges, rates
 from .charts import charts
 from .curves import highest
 from .doubts import doubts, furthest_words
 from .style import Style, percent
 from .tables import Tables
-from .words import in_quotes, manner, masthead, matching, tally_words, target_words, urn_words
+from .words import in_quotes, manner, masthead, matching, tally_words, target_words, turn_words, urn_words
 
 _MOST_PREDICTED = 6
 RANGES_NOTE = "Each row of a table is a range of the unknown chance. The ranges narrow as the draws pin it down."
@@ -27,13 +27,15 @@ RANGES_NOTE = "Each row of a table is a range of the unknown chance. The ranges 
 def opening(request: Request) -> list[Block]:
     how, seed = manner(request.hypotheses.urns), request.seed
     sentences = [f"Simulated draws from a hidden urn, {how}. Seed {seed}." if request.hidden else f"Real draws, {how}."]
+    if request.hidden and not request.real_draws:
+        sentences.append(turn_words(request))
     if request.hidden and request.real_draws:
         sentences.append(f"Among them: {counted(request.real_draws, 'real draw')}.")
     if request.random_prior and not request.hidden:
         sentences.append(f"The random prior has seed {seed}.")
     if has_ranges(request.hypotheses):
         sentences.append(RANGES_NOTE)
-    return masthead(request.scenario.title, request.scenario.description, " ".join(sentences))
+    return masthead(request.scenario.title, request.scenario.description, " ".join(filter(None, sentences)))
 
 
 def closing(result: Result, tables: Tables) -> list[Block]:
@@ -57,10 +59,10 @@ def ending(result: Result) -> str:
 def reveal(request: Request) -> Iterator[Block]:
     if not (hidden := request.hidden):
         return
-    if hidden.contents.unknown[0]:
+    if hidden.unknown[0]:
         what = f'The hidden urn was "{request.truth_name}", whose contents are random. To set them, use --truth.'
     else:
-        held = "held" if hidden.contents.counted[0] else "had the chances"
+        held = "held" if all(urn.contents.counted[0] for urn in hidden.by_source.values()) else "had the chances"
         what = f"The hidden urn {held} {urn_words(hidden)}: {matching(request.hypotheses, request.truth)}."
     yield Paragraph([what, f"Repeat these draws with --seed {request.seed}."])
 
@@ -99,13 +101,33 @@ def _estimates(result: Result, style: Style) -> Iterator[Table]:
     if rows and (len(hypotheses) > 1 or has_ranges(hypotheses)):
         yield Table("", ("Parameter", *header), rows, texts=[4])
     are_chances = (hypotheses.outcome_of(name) is not None for name in result.parameters)
-    if result.chances and not (hypotheses.outcomes.size == 2 and any(are_chances)):
-        before = Result(result.request, result.request.prior).next or ()
+    if result.chances and len(hypotheses.outcomes.sources) > 1:
+        yield _rates(result, result.chances, style)
+    elif result.chances and not (hypotheses.outcomes.size == 2 and any(are_chances)):
+        before = Result(result.request, result.request.prior).next.values()
         moved = [abs(float(after.mean) - prior.value) for prior, after in zip(before, result.chances, strict=True)]
         shown = highest(np.array(moved), style.top).tolist()
         rows = [(hypotheses.outcomes.label(outcome), *_estimate(result.chances[outcome], style)) for outcome in shown]
         caption = f"The {len(shown):,} of {len(moved):,} that moved most." if len(shown) < len(moved) else ""
         yield Table("", ("Chance of", *header), rows, caption=caption, texts=[4])
+
+
+def _rates(result: Result, chances: list[Estimate], style: Style) -> Table:
+    """The sources side by side."""
+    outcomes, seen = result.belief.hypotheses.outcomes, result.belief.seen
+    every = np.array(rates(outcomes))
+    shown = every[highest(np.array([float(chances[outcome].mean) for outcome in every]), style.top)].tolist()
+    draws = {outcome: seen.count(np.array(own)).sum() for own in outcomes.by_source for outcome in own}
+    best, rows = list(map(result.chance_of_highest, shown)), []
+    for outcome, count, chance in zip(shown, seen.count(np.array(shown)), best, strict=True):
+        mean, _, _, interval = _estimate(chances[outcome], style)
+        last = style.probability(chance) if chance else ""
+        rows.append((outcomes.label(outcome), f"{count:,} of {draws[outcome]:,}", mean, interval, last))
+    header = "Rate of", "Seen", "Mean", f"{percent(result.request.mass)} interval", "Highest"
+    caption = "Highest: the probability that this rate is above that of every other source."
+    if len(shown) < len(every):
+        caption += f" These are the top {len(shown):,} of {len(every):,}."
+    return Table("", header, rows, caption=caption, texts=[3])
 
 
 def _names(result: Result, rows: np.ndarray) -> str:
@@ -125,7 +147,8 @@ def _leaders(result: Result, style: Style) -> str:
 def _uneven(result: Result, style: Style) -> str:
     """An `unknown` that leads does not say by its name what is odd about the draws."""
     hypotheses = result.belief.hypotheses
-    if not (result.draws and hypotheses.outcomes.size > 2 and hypotheses.urns.contents.unknown[result.leaders[0]]):
+    several = any(len(own) > 2 for own in hypotheses.outcomes.by_source)
+    if not (result.draws and several and hypotheses.urns.unknown[result.leaders[0]]):
         return ""
     return f"Furthest from what was expected: {furthest_words(result, style)}."
 
@@ -152,7 +175,7 @@ def _credible(result: Result, style: Style) -> str:
 
 def _next(result: Result, style: Style) -> str:
     label = result.belief.hypotheses.outcomes.label
-    chances = {label(outcome): chance for outcome, chance in enumerate(result.next or ()) if chance.possible}
+    chances = {label(outcome): chance for outcome, chance in result.next.items() if chance.possible}
     if len(chances) <= _MOST_PREDICTED:
         parts = [f"{name} at {style.chance(chance)}" for name, chance in chances.items()]
         return f"Next draw: {', '.join(parts)}." if parts else ""

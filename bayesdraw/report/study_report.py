@@ -13,12 +13,14 @@ from ..model.groups import Group
 from .blocks import Block, Paragraph, Series, Table
 from .curves import highest, line_chart
 from .style import Style
-from .words import manner, marked, masthead, matching, target_words, urn_words
+from .words import manner, marked, masthead, matching, tally_words, target_words, turn_words, urn_words
 
 
 def study_report(study: Study, style: Style, description: str = "") -> Iterator[Block]:
     yield from masthead(study.request.scenario.title, description, _design(study.request))
     yield Paragraph([method_words(study)])
+    if 0 in study.draws:
+        yield Paragraph(["The draws already made reach the threshold, so no more are needed."])
     ends = {"decided": 1 - study.undecided}
     if study.right is not None and study.wrong is not None:
         ends = {"right": study.right, "wrong": study.wrong}
@@ -33,7 +35,9 @@ def study_report(study: Study, style: Style, description: str = "") -> Iterator[
         _decisions(study, style.top),
     )
     if study.request.until:
-        rows = [[f"{float(level):.0%}", f"{at:,}" if at else "not reached"] for level, at in study.quantiles.items()]
+        rows = [
+            [f"{float(level):.0%}", "not reached" if at is None else f"{at:,}"] for level, at in study.quantiles.items()
+        ]
         yield Table("How many draws they take", ("Share decided", "By draw"), rows)
         yield Paragraph([_mean(study, style)])
     if len(study.drawing) > 1:
@@ -103,10 +107,20 @@ def _mean(study: Study, style: Style) -> str:
 
 
 def _design(request: Request) -> str:
+    sentences = [_experiment(request), turn_words(request)]
+    if made := request.so_far.total:
+        which = tally_words(request.hypotheses.outcomes, request.so_far)
+        sentences.insert(0, f"After {counted(made, 'real draw')} ({which}), this counts the further draws.")
+    return " ".join(filter(None, sentences))
+
+
+def _experiment(request: Request) -> str:
     how, cap = manner(request.hypotheses.urns), counted(request.draws, "draw")
     if not request.hidden:
-        source = "an urn that it picks by the file's prior"
-    elif request.truth is None or (request.hypotheses.has_unknown and not request.hidden.contents.unknown[0]):
+        source = "an urn that it picks by " + (
+            "the posterior after those" if request.so_far.total else "the file's prior"
+        )
+    elif request.truth is None or (request.hypotheses.has_unknown and not request.hidden.unknown[0]):
         source = f"an urn of {urn_words(request.hidden)}, which is {matching(request.hypotheses, request.truth)}"
     else:
         source = f'an urn that matches "{request.truth_name}"'

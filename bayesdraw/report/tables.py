@@ -114,7 +114,7 @@ class Tables:
             *columns, (evidence,) = (self.style.texts(column, self.fractions) for column in cells)
             table = Table(step_title(steps, step), HEADER, [], ("Total", "1", "", evidence, "1"))
             if self._changing:
-                heading, caption, left = self._left(steps.beliefs.at(step), rows)
+                heading, caption, left = self._left(steps.beliefs.at(step), rows, steps.batch.at(step).outcomes[0])
                 columns.append(left)
                 table = table._replace(header=(*HEADER, heading), footer=(*table.footer, ""), caption=caption)
             yield self._filled(table, self._names(rows), columns, posterior, leading[step, rows], self.fractions)
@@ -131,15 +131,17 @@ class Tables:
         names, others = self.hypotheses.names(rows), len(self.hypotheses) - len(rows)
         return [*names, f"({counted(others, 'other')})"] if others else names
 
-    def _left(self, belief: Belief, rows: np.ndarray) -> tuple[str, str, list[str]]:
-        """The heading, the caption and the cells of the column that says what each urn now holds."""
-        urns, outcomes = self.hypotheses.urns, self.hypotheses.outcomes
-        if outcomes.size > _MOST_LEFT:
-            what, left = "balls", urns.total(belief.seen.total)[None]
+    def _left(self, belief: Belief, rows: np.ndarray, drawn: int) -> tuple[str, str, list[str]]:
+        """The heading, the caption and the cells of the column that says what the urns that were drawn from hold."""
+        names = self.hypotheses.outcomes
+        source = next(source for source, own in enumerate(names.by_source) if drawn in own)
+        own = names.by_source[source]
+        holding = self.hypotheses.urns.holding(np.array(own[:_MOST_LEFT]), belief.seen)
+        if len(own) > _MOST_LEFT:
+            what, left = f"balls of {names.sources[source]}" if names.sources else "balls", holding.total[None]
         else:
-            what = " + ".join(outcomes.labels(_MOST_LEFT))
-            left = urns.amounts(np.arange(outcomes.size), belief.seen.count(np.arange(outcomes.size)))
-        has_balls = belief.likelihood_so_far[rows].positive & urns.contents.counted[rows]
+            what, left = " + ".join(map(names.label, own)), holding.amounts
+        has_balls = belief.likelihood_so_far[rows].positive & holding.contents.counted[rows]
         cells = [
             " + ".join(map(str, amounts)) if shown else ""
             for amounts, shown in zip(left[:, rows].T.tolist(), has_balls, strict=True)

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 from fractions import Fraction
 from itertools import islice
 
-from ..engine.request import Target
+from ..engine.request import Request, Target
 from ..labels import counted, listing
 from ..model.draws import Tally
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes, range_text
+from ..model.sources import AnyUrns, Sources
 from ..model.urns import Urns
 from ..numbers import integers
 from ..numbers.numerals import value_text
@@ -22,15 +23,18 @@ def masthead(title: str, description: str, line: str) -> list[Block]:
     return [Heading(title, main=True), *paragraphs, Paragraph([line])]
 
 
-def known_adds(urns: Urns) -> list[int]:
+def known_adds(urns: AnyUrns) -> list[int]:
     """The distinct values of `add` among the urns of known contents."""
-    known = ~urns.contents.unknown
-    return sorted(set((urns.add[known] if len(urns.add) > 1 else urns.add[: int(known.any())]).tolist()))
+    found: set[int] = set()
+    for each in urns.by_source.values():
+        known = ~each.unknown
+        found.update((each.add[known] if len(each.add) > 1 else each.add[: int(known.any())]).tolist())
+    return sorted(found)
 
 
-def manner(urns: Urns) -> str:
+def manner(urns: AnyUrns) -> str:
     add, *others = known_adds(urns) or [0]
-    if others or (add and urns.contents.unknown.any()):
+    if others or (add and urns.unknown.any()):
         return "by each hypothesis's own rule"
     if add > 0:
         return f"putting each ball back with {add:,} more like it"
@@ -41,15 +45,30 @@ def matching(hypotheses: Hypotheses, row: int | None) -> str:
     """Which hypothesis is true of an urn that was given by its contents."""
     if row is None:
         return "none of the hypotheses"
-    verb = (
-        "one of the urns that the hypothesis {} allows"
-        if hypotheses.urns.contents.unknown[row]
-        else "the hypothesis {}"
-    )
+    verb = "one of the urns that the hypothesis {} allows" if hypotheses.urns.unknown[row] else "the hypothesis {}"
     return verb.format(f'"{hypotheses.name(row)}"')
 
 
-def urn_words(urns: Urns, row: int = 0) -> str:
+def urn_words(urns: AnyUrns, row: int = 0) -> str:
+    """3 red and 1 blue for A; 1 red and 3 blue for B."""
+    if not isinstance(urns, Sources):
+        return _contents_words(urns, row)
+    each = {source: _contents_words(urn, row) for source, urn in islice(urns.by_source.items(), 8)}
+    if urns.shared[row]:
+        return f"{next(iter(each.values()))}, for every source"
+    more = "; ..." if len(each) < len(urns.by_source) else ""
+    return "; ".join(f"{words} for {source}" for source, words in each.items()) + more
+
+
+def turn_words(request: Request) -> str:
+    """Which sources a simulation draws from."""
+    sources = request.hypotheses.outcomes.sources
+    if request.source is not None:
+        return f"Only the source {sources[request.source]} is used."
+    return f"The sources {listing(sources)} take turns." if len(sources) > 1 else ""
+
+
+def _contents_words(urns: Urns, row: int) -> str:
     """3 red, 2 green and 1 blue."""
     contents = urns.contents
     items, parts = list(contents.items(row)), []

@@ -8,7 +8,6 @@ from typing import Any
 
 from ...errors import CallError, InputError, clip, option
 from ...labels import loose
-from ...model.outcomes import Outcomes
 from ..values import as_list, by_label
 
 
@@ -19,20 +18,21 @@ class Choices:
     columns: tuple[str, ...]
     counts: str | None  # --count C
     one_a_row: bool  # --count none
-    tallies: tuple[tuple[int, str], ...]  # --count OUTCOME=C
+    tallies: tuple[tuple[str, str], ...]  # --count OUTCOME=C
     out_of: str | None
     running: bool | None
     where: tuple[tuple[str, str], ...]
+    source: str | None
     by: str | None
     sheet: str | None
     encoding: str | None
 
     @classmethod
-    def of(cls, flags: Mapping[str, Any], outcomes: Outcomes) -> Choices:
+    def of(cls, flags: Mapping[str, Any]) -> Choices:
         """From the flags that were given, by their Python names."""
         with option("--count"):
             counts = list(_pairs(flags.get("count", ())))
-            tallies = tuple((outcomes.find(label), column) for label, column in counts if label)
+            tallies = tuple((label, column) for label, column in counts if label)
             if len(counts) > max(len(tallies), 1):
                 raise InputError("only OUTCOME=COLUMN may be repeated")
         with option("--where"):
@@ -42,21 +42,22 @@ class Choices:
         columns = tuple(map(str, as_list(flags.get("column", ()))))
         count = counts[0][1] if counts and not tallies else None
         one_a_row = count is not None and loose(count) == "none"
-        out_of, by, sheet, encoding = (_text(flags.get(name)) for name in ("out_of", "by", "sheet", "encoding"))
+        out_of, *others = (_text(flags.get(name)) for name in ("out_of", "source", "by", "sheet", "encoding"))
         if (tallies or out_of) and (columns or count):
             raise CallError(
                 "--out-of and --count OUTCOME=COLUMN are for a table with the counts of each outcome in a column",
                 "They cannot be used with --column, or with another kind of --count.",
             )
         count = None if one_a_row else count
-        return cls(columns, count, one_a_row, tallies, out_of, flags.get("running"), where, by, sheet, encoding)
+        return cls(columns, count, one_a_row, tallies, out_of, flags.get("running"), where, *others)
 
     @property
     def named(self) -> list[str]:
         """Every column that a flag names. A number after --out-of need not be one."""
         out_of = None if self.out_of and self.out_of.isdecimal() else self.out_of
         pairs = [column for _, column in self.tallies] + [column for column, _ in self.where]
-        return [column for column in (*self.columns, *pairs, self.counts, out_of, self.by) if column is not None]
+        named = *self.columns, *pairs, self.counts, out_of, self.source, self.by
+        return [column for column in named if column is not None]
 
     @property
     def row_an_outcome(self) -> bool:

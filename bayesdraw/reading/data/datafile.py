@@ -23,7 +23,7 @@ class DataFiles:
     """The draws of several files, one after another."""
 
     def __init__(self, sources: Sequence[Any], outcomes: Outcomes, choices: Choices) -> None:
-        self._sources, self._choices, self._found = sources, choices, Meanings(outcomes)
+        self._sources, self._choices, self._outcomes = sources, choices, outcomes
         self._files: list[FileReader] = []
         self.groups: dict[str, int] = {}  # the values of --by, numbered as they first appear
 
@@ -32,18 +32,19 @@ class DataFiles:
 
     def with_groups(self) -> Iterator[tuple[Batch, np.ndarray]]:
         """Each batch, and under --by, the group of each of its steps."""
+        count = 0
         for source in self._sources:
-            self._files.append(FileReader(source, self._found, self._choices, self.groups))
+            self._files.append(FileReader(source, self._outcomes, count, self._choices, self.groups))
             yield from self._files[-1].read()
-        if self._choices.where and not self._found.count:
+            count = self._files[-1].count
+        if self._choices.where and not count:
             wanted = listing([f"{column}={value}" for column, value in self._choices.where])
             raise InputError(f"no row with a draw has {wanted}", place=Place("--where"))
 
     def report(self, most: int, note: Callable[[str], None]) -> None:
         """Say what was read, of which at most so many draws were used, and what was passed over."""
-        ends = [file.before for file in self._files[1:]] + [self._found.count]
-        for file, end in zip(self._files, ends, strict=False):
-            note(file.note(max(min(end, most) - file.before, 0)))
+        for file in self._files:
+            note(file.note(max(min(file.count, most) - file.before, 0)))
         alike = defaultdict(list)
         for name in self.groups:
             alike[" ".join(name.casefold().split())].append(f"'{name}'")

@@ -74,8 +74,7 @@ def count_column(shape: Shape, free: Sequence[int], choices: Choices) -> int | N
         return shape.find(choices.counts) if choices.counts else None
     found = [column for column in free if shape.header and loose(shape.header[column]) in _COUNT_NAMES]
     if len(found) > 1:
-        readings = [(f"they are in column {column + 1}", f"--count {column + 1}") for column in found]
-        raise questions.two_readings("two columns are named as counts", *readings)
+        raise questions.two_columns_of_counts(found)
     return found[0] if found else None
 
 
@@ -131,14 +130,15 @@ def named_by_outcomes(shape: Shape, free: Sequence[int], meanings: Meanings) -> 
 
 
 def _batches(shape: Shape, sample: Sample, found: dict[int, int], meanings: Meanings, choices: Choices) -> Layout:
-    outcomes, given = meanings.outcomes, {shape.find(column): outcome for outcome, column in choices.tallies}
+    outcomes = meanings.outcomes
+    given = {shape.find(column): outcomes.find(label) for label, column in choices.tallies}
     if len(given) < len(choices.tallies):
         raise InputError("--count names one column twice")
     found = {column: outcome for column, outcome in found.items() if outcome not in given.values()}
     _check_names(shape, found, meanings, given)
     cells = [cell for column in found for cell in sample[column] if cell]
     says_counts = given or choices.out_of or choices.running is not None
-    if cells and not says_counts and len(found) == shape.width and all(map(meanings.is_outcome, cells)):
+    if cells and not says_counts and is_number(shape.header[min(found)]) and all(map(meanings.is_outcome, cells)):
         raise questions.header_could_be_draws(shape, list(found))
     tallies = found | given
     held = set(tallies.values())

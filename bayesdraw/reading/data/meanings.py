@@ -9,6 +9,7 @@ from ...labels import loose, nearest, slips
 from ...model.outcomes import Outcomes
 from ...numbers.numerals import NUMBER
 from ..observations import Observations
+from .sheets import MERGED
 from .table import BLANK
 
 _MISSING = ("na", "n/a", "nan", "null")
@@ -23,7 +24,8 @@ class Meanings(Observations):
         return self.match(text) is not None
 
     def is_missing(self, cell: str) -> bool:
-        return bool(BLANK.fullmatch(cell) or cell.strip(' \t,;"').lower() in _MISSING) and not self.is_outcome(cell)
+        empty = BLANK.fullmatch(cell) or cell.startswith(MERGED) or cell.strip(' \t,;"').lower() in _MISSING
+        return bool(empty) and not self.is_outcome(cell)
 
     def error_in(self, text: str) -> InputError | None:
         """Why this is not a draw, a sequence or a tally. Of a long text, only the start is read."""
@@ -76,6 +78,12 @@ def numbers_rows(cells: Sequence[str]) -> bool:
         return False
     first = int(plain[0])
     return all(new == old + 1 or (new == first and old >= first + 2) for old, new in pairwise(map(int, plain)))
+
+
+def runs_backwards(cells: Sequence[str]) -> bool:
+    """Whether they count down to 1, or are dates such as 2024-03-01 with the latest first."""
+    dates = all(re.match("[0-9]{4}-[0-9]{2}", cell) for cell in cells)
+    return numbers_rows(cells[::-1]) or (dates and cells[0] > cells[-1] and list(cells) == sorted(cells, reverse=True))
 
 
 def has_repeat(values: Sequence[object]) -> bool:

@@ -16,6 +16,7 @@ from .shape import Shape
 Sample = list[list[str]]  # the first rows of a table, as its columns; a missing cell is empty
 _ONE_A_ROW = "each row is one draw", "--count none"
 _AS_TOTAL = "\nIf the last row is the total of the others, start it with #, so that no draw counts twice."
+_ONE_BELOW_ANOTHER = "\nIf each has its own counts beside it, put those blocks one below another."
 _TALLY_MARKS = re.compile(r"[|I][|I/ ]*|[0-9]+ [a-z(].*")  # as in |||| ||, 12 times and 12 (60%)
 _LIKE_COUNTS = ("counts", "qty", "quantity", "tally", "times")
 _MOST_GROUPINGS = 40  # columns, each pair of which is tried
@@ -59,10 +60,16 @@ def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> l
     """Even if outcomes repeat: whole numbers under a name such as qty, or alone beside them with no header."""
     others = [column for column in range(shape.width) if column not in outcomes and not numbers_rows(sample[column])]
     if shape.header:
-        others = [column for column in others if loose(shape.header[column]) in _LIKE_COUNTS]
+        others = [column for column in others if _named_like_counts(shape.header[column], sample[column])]
     elif shape.width > 2:
         return []
     return [column for column in others if "".join(sample[column]).isdecimal()]
+
+
+def _named_like_counts(name: str, cells: Sequence[str]) -> bool:
+    """n is as often the number of the draw, and then it rises."""
+    rises = all((len(old), old) < (len(new), new) for old, new in pairwise(cells))
+    return loose(name) in _LIKE_COUNTS or (loose(name) == "n" and not rises)
 
 
 def _could_be_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
@@ -104,17 +111,36 @@ def several_could_hold_outcomes(
             counts = _could_be_counts(shape, sample, chosen) if named_counts is None else [named_counts]
         meaning = "they are in all of them" if len(chosen) > 1 else f"they are in {_called(shape, chosen[0])}"
         readings.append((meaning, f"{flags} --count none" if counts else flags))
-        for column in _whole(sample, counts)[:1]:
+        side_by_side = 1 < len(chosen) <= len(counts)
+        for column in [] if side_by_side else _whole(sample, counts)[:1]:
             counted = f"{meaning}, with their counts in {_called(shape, column)}"
             readings.append((counted, f"{flags} {_flag('--count', shape, column)}"))
     names = listing([_called(shape, column) for column in columns])
-    return two_readings(f"{names} could each hold the outcomes", *readings)
+    error = two_readings(f"{names} could each hold the outcomes", *readings)
+    error.hint += _ONE_BELOW_ANOTHER if side_by_side else ""
+    return error
+
+
+def several_could_hold_sources(shape: Shape, columns: Sequence[int]) -> InputError:
+    readings = [(f"they are in {_called(shape, column)}", _flag("--source", shape, column)) for column in columns[:4]]
+    names = listing([_called(shape, column) for column in columns])
+    return two_readings(f"{names} could each hold the sources", *readings)
 
 
 def header_could_be_draws(shape: Shape, columns: Sequence[int]) -> InputError:
-    cause = "this line could be draws, or the header over a table of counts"
+    cause = "the numbers below this line could be draws, or counts of these outcomes"
     draws = " ".join([*(f"--column {column + 1}" for column in columns), "--count none"])
-    return two_readings(cause, ("it is the header", "--no-running"), ("every number is a draw", draws))
+    readings = [("they are counts", "--no-running"), ("every number is a draw", draws)]
+    error = two_readings(cause, *readings[: 1 + (len(columns) == shape.width)])
+    error.hint += f"\nIf this line only numbers the draws, start it with #, and add {draws}"
+    return error
+
+
+def two_columns_of_counts(columns: Sequence[int]) -> InputError:
+    readings = [(f"they are all in column {column + 1}", f"--count {column + 1}") for column in columns]
+    error = two_readings("two columns are named as counts", *readings)
+    error.hint += "\nIf these are two tables side by side, put them one below the other."
+    return error
 
 
 def _rise(counts: np.ndarray, groups: np.ndarray) -> bool:
@@ -140,6 +166,14 @@ def counts_could_be_running(counts: np.ndarray, groups: np.ndarray) -> None:
         error = _could_be_running("the counts never fall", "--running")
         if (2 * counts[-1].clip(0) == counts.clip(0).sum(axis=0)).all():
             error.hint += _AS_TOTAL
+        raise error
+
+
+def newest_could_be_first(counts: np.ndarray, groups: np.ndarray) -> None:
+    if _rise(counts[::-1], groups[::-1]):
+        cause = "the latest row is first and the counts never rise, so they could be totals so far"
+        error = two_readings(cause, ("each row holds new draws", "--no-running"))
+        error.hint += "\nIf they are totals, the first row has them all: pick it with --where, or delete the others."
         raise error
 
 

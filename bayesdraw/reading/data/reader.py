@@ -6,18 +6,19 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from dataclasses import replace
 from functools import cached_property
 from itertools import chain, pairwise
 from typing import Any
 
 import numpy as np
 
-from ... import limits
-from ...errors import InputError, Place, clip, located
-from ...labels import counted, loose, normal, unguard
+from ...errors import InputError, Place, clip, located, option
+from ...labels import counted, loose
 from ...model.draws import Batch, Draws
+from ...model.outcomes import Outcomes
 from ..text import split
-from . import questions
+from . import origins, questions
 from .account import passed_over, where_read
 from .choices import Choices
 from .columns import Column, distinct_rows
@@ -33,20 +34,31 @@ _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or
 
 
 class FileReader:
-    def __init__(self, source: Any, found: Meanings, choices: Choices, groups: dict[str, int]) -> None:
-        self._found, self._groups, self.before = found, groups, found.count
-        self._table = table = Table(source, found.is_outcome, _NOT_TEXT, choices.encoding, choices.sheet)
+    """A row has an owner: its group and its source in one number. With a column of sources, the rows are read with
+    plain outcomes, and the sources are put on at the end.
+    """
+
+    def __init__(self, file: Any, outcomes: Outcomes, before: int, choices: Choices, groups: dict[str, int]) -> None:
+        """`before` draws came from earlier files."""
+        self._groups, self.before = groups, before
+        self._table = table = Table(file, Meanings(outcomes).is_outcome, _NOT_TEXT, choices.encoding, choices.sheet)
         if not table.head(1):
-            raise InputError("there are no draws in it", f"The outcomes are {found.outcomes}.", Place(table.name))
+            raise InputError("there are no draws in it", f"The outcomes are {outcomes}.", Place(table.name))
         own = own_csv(table, choices)
         self._choices, self._may_be_empty = own or choices, bool(own or choices.where)
-        self._shape = find_shape(table, found, self._choices)
+        self._sourced = None if own else origins.sourced_by_column(table, outcomes, choices)
+        self._found = Meanings(self._sourced.plain if self._sourced else outcomes, before)
+        with option("--count"):
+            for label, _ in choices.tallies:
+                self._found.find(label)
+        self._shape = find_shape(table, self._found, self._choices)
         self._by = None if choices.by is None else self._shape.find(choices.by)
+        self._has_owners = bool(self._sourced or self._by is not None)
         self._layout = Layout(outcomes=[0])
         self._used = 0  # rows
         self._gaps = 0  # missing counts beside others
-        self._owners = [np.empty(0, np.int64)]  # the groups of the steps that were found and not yet handed on
-        self._tallies: dict[int, Counter[int]] = defaultdict(Counter)  # for each group, from a column of counts
+        self._owners = [np.empty(0, np.int64)]  # those of the steps that were found and not yet handed on
+        self._tallies: dict[int, Counter[int]] = defaultdict(Counter)  # for each owner, from a column of counts
         self._totals = RunningTotals()
         self._total: tuple[Line, Batch, np.ndarray] | None = None  # a row held back, as it could be a total
 
@@ -64,10 +76,10 @@ class FileReader:
         if self._total:
             with located(Place(self._table.name, *self._total[0])):
                 raise questions.row_could_be_total()
-        for group, tally in self._tallies.items():
+        for owner, tally in self._tallies.items():
             if tally.total():
                 self._found.add_tally(tally)
-                self._owners.append(np.array([group]))
+                self._owners.append(np.array([owner]))
         yield from self._take()
         if self._found.count == self.before and not self._may_be_empty:
             raise InputError("there are no draws in it", place=Place(self._table.name))
@@ -76,8 +88,14 @@ class FileReader:
         owners = np.concatenate(self._owners)
         self._owners = [owners[:0]]
         for batch in self._found.take():
-            yield batch, owners[: len(batch)]
-            owners = owners[len(batch) :]
+            these, owners = np.split(owners, [len(batch)])
+            if self._sourced is None:
+                yield batch, these
+                continue
+            groups, sources = np.divmod(these, len(self._sourced.sources))
+            with located(Place(self._table.name)):
+                for part in origins.with_sources(batch, sources, self._sourced):
+                    yield part, groups[: len(part)]
 
     def _wanted_rows(self) -> Iterator[Rows]:
         """Those of --where. Values for one column are alternatives."""
@@ -86,7 +104,7 @@ class FileReader:
             wanted[shape.find(column)].add(loose(value))
 
         def meets(rows: Rows, column: int) -> np.ndarray:
-            return rows.column(column).mapped(lambda cell: loose(unguard(cell)) in wanted[column])
+            return rows.column(column).mapped(lambda cell: loose(origins.name_in(cell)) in wanted[column])
 
         for rows in self._table.rows(shape.start, shape.delimiter, shape.width):
             if not wanted:
@@ -97,10 +115,10 @@ class FileReader:
     def _laid_out(self, blocks: Iterator[Rows]) -> Iterable[Rows]:
         """The same rows, once the first of them have settled the layout."""
         shape, choices = self._shape, self._choices
-        if not shape.delimiter:
+        if not (shape.delimiter or self._sourced):
             return blocks
         with suppress(InputError):  # if the flags are not enough after all, the rows are asked
-            if choices.settled:
+            if choices.settled and (choices.source or not self._sourced):
                 self._layout = find_layout(shape, [[]] * shape.width, self._found, choices)
                 return blocks
         taken: list[Rows] = []
@@ -112,9 +130,13 @@ class FileReader:
             return ()
         sample = [[row[column] for row in cells] for column in range(shape.width)]
         with located(Place(self._table.name, *shape.top)):
+            if self._sourced and choices.source is None:
+                source = origins.source_column(shape, sample, self._sourced)
+                self._choices = choices = replace(choices, source=str(source + 1))
             self._layout = find_layout(shape, sample, self._found, choices)
             if self._layout.tallies and choices.running is None:
-                check_not_running(shape, self._layout, self._batches, sample, self._by)
+                owning = [shape.find(column) for column in (choices.by, choices.source) if column]
+                check_not_running(shape, self._layout, self._batches, sample, owning, self._by is None)
         return chain(taken, blocks)
 
     def _first_cells(self, rows: Rows, most: int) -> list[tuple[str, ...]]:
@@ -138,38 +160,48 @@ class FileReader:
         return Totals(self._shape, self._layout, [*map(self._shape.find, self._choices.named)])
 
     def _read(self, rows: Rows) -> None:
-        groups = self._groups_of(rows)
+        owners = self._owners_of(rows)
         if self._layout.tallies:
-            self._read_batches(rows, groups)
+            self._read_batches(rows, owners)
         elif self._layout.counts is None:
-            self._read_outcomes(rows, groups)
+            self._read_outcomes(rows, owners)
         else:
-            self._read_counted(rows, groups, rows.column(self._layout.counts))
+            self._read_counted(rows, owners, rows.column(self._layout.counts))
 
     def _read_above(self, rows: Rows, faulty: int) -> None:
         """The rows above a fault still count, and a fault among them is named first."""
         if faulty:
             self._read(rows.only(np.arange(faulty)))
 
-    def _groups_of(self, rows: Rows) -> np.ndarray:
-        if self._by is None:
-            return np.broadcast_to(0, rows.height)
-        cells = rows.column(self._by)
-        numbers = np.array([self._groups.get(cell, EMPTY) for cell in cells.values])
-        if (numbers == EMPTY).any():
-            for code in dict.fromkeys(cells.codes[numbers[cells.codes] == EMPTY].tolist()):
-                if (name := normal(unguard(cells.values[code]))) not in ("", ABSENT):
-                    numbers[code] = self._groups.setdefault(name, len(self._groups))
-            if len(self._groups) > limits.GROUPS:
-                raise InputError(f"there are more groups than the limit of {limits.GROUPS:,}", place=Place("--by"))
-        groups = numbers.take(cells.codes)
-        if (numbers == EMPTY).any():
-            filled = [rows.column(index).mapped(self._found.is_missing) == 0 for index in self._layout.used]
-            if len(strays := np.flatnonzero((groups == EMPTY) & np.any(filled, axis=0))):
+    @property
+    def count(self) -> int:
+        """The draws so far, with those of earlier files."""
+        return self._found.count
+
+    def _owners_of(self, rows: Rows) -> np.ndarray:
+        owners = np.broadcast_to(0, rows.height)
+        if self._by is not None:
+            owners = origins.group_numbers(rows.column(self._by), self._groups)
+            if (stray := self._first_with_draws(rows, owners == EMPTY)) is not None:
                 hint = "Write the group in every row, or start this one with #."
-                self._read_above(rows, int(strays[0]))
-                raise RowFault(int(strays[0]), InputError("this row has no group for --by", hint))
-        return groups
+                raise RowFault(stray, InputError("this row has no group for --by", hint))
+        if self._sourced and self._choices.source:
+            cells = rows.column(self._shape.find(self._choices.source))
+            sources = origins.source_numbers(cells, self._sourced)
+            if (stray := self._first_with_draws(rows, sources == EMPTY)) is not None:
+                raise RowFault(stray, origins.why_no_source(cells.at(stray), self._sourced))
+            owners = owners * len(self._sourced.sources) + sources
+        return owners
+
+    def _first_with_draws(self, rows: Rows, faulty: np.ndarray) -> int | None:
+        """If there is one among these rows, those above it are read."""
+        if not faulty.any():
+            return None
+        filled = [rows.column(index).mapped(self._found.is_missing) == 0 for index in self._layout.used]
+        if not len(strays := np.flatnonzero(faulty & np.any(filled, axis=0))):
+            return None
+        self._read_above(rows, int(strays[0]))
+        return int(strays[0])
 
     def _outcome_in(self, cell: str) -> int:
         """FAULTY if it is not just one outcome."""
@@ -180,11 +212,11 @@ class FileReader:
             return outcome
         return EMPTY if self._found.is_missing(cell) else FAULTY
 
-    def _read_outcomes(self, rows: Rows, groups: np.ndarray) -> None:
+    def _read_outcomes(self, rows: Rows, owners: np.ndarray) -> None:
         found, width = self._found, len(self._layout.outcomes)
         cells = Column.in_turn([rows.column(column) for column in self._layout.outcomes])
         codes = cells.mapped(self._outcome_in)
-        if codes.min() >= 0 and self._by is None:  # the quick way
+        if codes.min() >= 0 and not self._has_owners:  # the quick way
             found.add_batch(Draws.of(codes))
             self._used += rows.height
             return
@@ -194,8 +226,8 @@ class FileReader:
         else:
             steps[others] = list(self._add_mixed(cells, codes, others))
         self._used += int(np.count_nonzero(steps.reshape(-1, width).any(axis=1)))
-        if self._by is not None:
-            self._owners.append(groups.repeat(width).repeat(steps))
+        if self._has_owners:
+            self._owners.append(owners.repeat(width).repeat(steps))
 
     def _add_mixed(self, cells: Column, codes: np.ndarray, others: list[int]) -> Iterator[int]:
         """Single draws, with sequences and tallies at these places. Gives the number of steps in each of those."""
@@ -228,22 +260,22 @@ class FileReader:
         lines = [] if self._shape.delimiter else self._table.head()[len(self._shape.above) :]
         return 2 * sum(self._found.is_outcome("".join(words_of(line.text))) for line in lines) < len(lines)
 
-    def _read_counted(self, rows: Rows, groups: np.ndarray, counts: Column) -> None:
-        """These rows come to one tally for each group."""
+    def _read_counted(self, rows: Rows, owners: np.ndarray, counts: Column) -> None:
+        """These rows come to one tally for each owner."""
         found, columns = self._found, [rows.column(column) for column in self._layout.outcomes]
         if self._choices.running is None:
             self._check_no_total(rows, columns[0])
-        keys = [groups, counts.codes, *(cells.codes for cells in columns)]
+        keys = [owners, counts.codes, *(cells.codes for cells in columns)]
         for row, times in distinct_rows([np.arange(rows.height)] if self._choices.running else keys):
-            group = int(groups[row])
+            owner = int(owners[row])
             try:
                 labels = [label for cells in columns if not found.is_missing(label := check_present(cells.at(row)))]
                 if not labels or (count := count_in(counts.at(row), self._shape.delimiter, found)) == EMPTY:
                     continue
                 if self._choices.running:
-                    count = self._totals.rise((group, *map(loose, labels)), count)
+                    count = self._totals.rise((owner, *map(loose, labels)), count)
                 for label in labels:
-                    found.count_in(self._tallies[group], label, count * times)
+                    found.count_in(self._tallies[owner], label, count * times)
                 self._used += times
             except InputError as error:
                 raise RowFault(row, error) from None
@@ -255,7 +287,7 @@ class FileReader:
             self._read_above(rows, fault.row)
             raise
 
-    def _read_batches(self, rows: Rows, groups: np.ndarray) -> None:
+    def _read_batches(self, rows: Rows, owners: np.ndarray) -> None:
         batches, add = self._batches, self._add_batch
         try:
             counts = batches.written(rows)
@@ -270,27 +302,27 @@ class FileReader:
         self._used += int(np.count_nonzero(filled))
         self._gaps += int(np.count_nonzero(counts[filled] == EMPTY))
         if self._choices.running:
-            for row, new in enumerate(batches.new_draws(counts, groups)):
-                add(batches.tallies(new[None]), groups[row : row + 1])
+            for row, new in enumerate(batches.new_draws(counts, owners)):
+                add(batches.tallies(new[None]), owners[row : row + 1])
             return
         kept = np.flatnonzero((counts > 0).any(axis=1))
         if not len(kept):
             return
-        tallies, groups = batches.tallies(counts[kept]), groups[kept]
+        tallies, owners = batches.tallies(counts[kept]), owners[kept]
         if self._total:
             add(*self._total[1:])
         self._total = None
         if self._choices.running is None and self._watch.ends_in_total(counts[kept].clip(0)):
-            self._total = rows.line(int(kept[-1])), tallies[-1:], groups[-1:]
-            tallies, groups = tallies[:-1], groups[:-1]
-        add(tallies, groups)
+            self._total = rows.line(int(kept[-1])), tallies[-1:], owners[-1:]
+            tallies, owners = tallies[:-1], owners[:-1]
+        add(tallies, owners)
 
-    def _add_batch(self, batch: Batch, groups: np.ndarray) -> None:
+    def _add_batch(self, batch: Batch, owners: np.ndarray) -> None:
         if batch.tally.total:
             self._found.add_batch(batch)
-            self._owners.append(groups)
+            self._owners.append(owners)
 
     def note(self, draws: int) -> str:
-        read = f"read {counted(draws, 'draw')} from {self._table.name}{where_read(self._shape, self._layout)}."
+        read = f"read {counted(draws, 'draw')} from {self._table.described}{where_read(self._shape, self._layout)}."
         passed = passed_over(self._shape, self._layout, self._choices, self._table.height - self._used, self._gaps)
         return f"{read} Passed over: {', '.join(passed)}." if passed else read

@@ -116,16 +116,22 @@ def _heads(upper: str, line: str) -> bool:
 
 
 def _heads_counts(table: Table, index: int, meanings: Meanings) -> bool:
-    """Different outcomes with other numbers below them, or all of three or more in their order."""
+    """Different outcomes with other numbers below them, or three or more in their order over one row of numbers.
+
+    If some outcomes are missing from those, that row must be the last.
+    """
     text = table.head(index + 1)[index].text[:2000]
-    labels = [meanings.match(item) for item in (split(text) if SEPARATORS.search(text) else words_of(text))]
-    if len(labels) < 2 or None in labels or has_repeat(labels):
+    items = split(text) if SEPARATORS.search(text) else words_of(text)
+    labels = [outcome for item in items if (outcome := meanings.match(item)) is not None]
+    if len(labels) < max(len(items), 2) or has_repeat(labels):
         return False
     below = [word for line in table.head(index + 2)[index + 1 :] for word in words_of(line.text)]
     if any(is_number(word) and not meanings.is_outcome(word) for word in below):
         return True
-    in_order = len(labels) == meanings.outcomes.size > 2 and labels == list(range(len(labels)))
-    return in_order and len(below) == len(labels) and all(map(is_number, below))
+    in_order = len(labels) > 2 and labels == sorted(labels)
+    if not (in_order and len(below) == len(labels) and all(map(is_number, below))):
+        return False
+    return len(labels) == meanings.outcomes.size or len(table.head(index + 3)) == index + 2
 
 
 def _is_numbers(table: Table, index: int) -> bool:

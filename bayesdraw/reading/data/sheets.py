@@ -5,6 +5,7 @@ import os
 import re
 import warnings
 from collections.abc import Iterator
+from contextlib import suppress
 from itertools import chain, islice
 from typing import Any
 
@@ -16,11 +17,12 @@ from ..values import is_frame
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)([0-9]{1,9})"')
+MERGED = "\x01"  # starts each later row of a merged cell, which is empty except as a name
 _AS_CSV = "Save the sheet as CSV."
 
 
-def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes], bool]:
-    """The bytes of a table, and whether they were made here. A workbook is known by its first bytes, not its name."""
+def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes], str | None]:
+    """The bytes of a table, and the name of its sheet if it has one. A workbook is known by its first bytes."""
     chunks, start = iter([_frame_text(source).encode()]) if is_frame(source) else read_chunks(os.fspath(source)), b""
     for chunk in chunks:
         start += chunk
@@ -28,10 +30,11 @@ def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes],
             break
     if start.startswith((_ZIP, _OLD_EXCEL)):
         with located(Place(name)):
-            return _sheet_text(_sheet_rows(chain([start], chunks), sheet)), True
+            sheet, rows = _sheet_rows(chain([start], chunks), sheet)
+            return _sheet_text(iter(rows)), sheet
     if sheet is not None:
         raise CallError(f"{name} is not a workbook, so it has no sheets", place=Place("--sheet"))
-    return chain([start] if start else [], chunks), is_frame(source)
+    return chain([start] if start else [], chunks), None
 
 
 def has_names(frame: Any) -> bool:
@@ -47,7 +50,7 @@ def _frame_text(frame: Any) -> str:
     return str(frame.to_csv(sep="\t", index=not numbers_rows, header=has_names(frame)))
 
 
-def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> Iterator[list[Any]]:
+def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> tuple[str, list[list[Any]]]:
     from zipfile import BadZipFile
 
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -67,7 +70,15 @@ def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> Iterator[list[Any
             raise InputError(f"there is no sheet '{sheet}'", f"The sheets are {listing(book.sheet_names)}.")
         with warnings.catch_warnings():  # about a keyword that the versions for Python 3.10 lack
             warnings.simplefilter("ignore", DeprecationWarning)
-            return iter(book.get_sheet_by_name(names[0]).to_python(skip_empty_area=False))
+            found = book.get_sheet_by_name(names[0])
+            last_row, last_column = found.end or (0, 0)
+            _check_size((last_row + 1) * (last_column + 1), limits.WORKBOOK_CELLS, "cells in a sheet")
+            rows: list[list[Any]] = found.to_python(skip_empty_area=False)
+        with suppress(NotImplementedError):  # an .ods file does not tell which cells are merged
+            for (top, column), (bottom, _) in found.merged_cell_ranges or ():
+                for row in rows[top + 1 : bottom + 1] if column <= last_column else ():
+                    row[column] = MERGED + _cell_text(rows[top][column])
+        return names[0], rows
     except (CalamineError, BadZipFile, OSError, RuntimeError) as error:
         raise InputError(f"this is not a workbook that can be read: {error}", _AS_CSV) from None
 
@@ -97,10 +108,10 @@ def _check_size(size: int, limit: int, unit: str) -> None:
 def _sheet_text(rows: Iterator[list[Any]]) -> Iterator[bytes]:
     """A line a row, so that a message's line number is the sheet's."""
     while some := list(islice(rows, 5000)):
-        yield "".join("\t".join(map(_cell_text, row)) + "\n" for row in some).encode()
+        yield "".join("\t".join(quoted(_cell_text(cell), "\t") for cell in row) + "\n" for row in some).encode()
 
 
 def _cell_text(value: Any) -> str:
     if isinstance(value, float) and value.is_integer() and abs(value) <= limits.COUNT:
         return str(int(value))
-    return quoted(" ".join(str(value).split()), "\t")
+    return " ".join(str(value).split())

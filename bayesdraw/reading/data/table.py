@@ -13,9 +13,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ... import limits
-from ...errors import InputError, Place
+from ...errors import InputError, Place, clip
 from ...labels import counted
 from ..text import cells_of, decoded, source_name
+from ..values import is_frame
 from .columns import Column, Grid, quotes_pair_up
 from .sheets import as_text, has_names
 
@@ -69,7 +70,9 @@ class Table:
         """`is_label` knows the labels that start with #, and `hint` is the advice for bytes that are not text."""
         self.name, self.has_header, self._is_label = source_name(source), has_names(source), is_label
         self.height = 0  # of the rows given so far, with the blank ones
-        chunks, converted = as_text(source, self.name, sheet)
+        chunks, sheet = as_text(source, self.name, sheet)
+        self.described = self.name if sheet is None else f"the sheet '{clip(sheet)}' of {self.name}"
+        converted = sheet is not None or is_frame(source)
         self._blocks = self._whole_rows(decoded(chunks, self.name, None if converted else encoding, hint))
         self._waiting: deque[Block] = deque()
         self._head: list[Line] = []

@@ -1,7 +1,7 @@
 """Rows of counts that may hold no new draws: totals, totals so far, and a second header."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -10,6 +10,7 @@ from . import questions
 from .columns import Column
 from .counts import Batches, RowFault
 from .layout import Layout
+from .meanings import runs_backwards
 from .shape import Shape
 from .table import Rows
 
@@ -19,18 +20,26 @@ _NAME = re.compile(rf"{_WORD}(?! [A-Z][a-z])")  # not a proper name, such as Mea
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
 
 
-def check_not_running(shape: Shape, layout: Layout, batches: Batches, sample: questions.Sample, by: int | None) -> None:
+def check_not_running(
+    shape: Shape, layout: Layout, batches: Batches, sample: questions.Sample, owning: Sequence[int], may_group: bool
+) -> None:
+    """`owning` has the columns of groups and of sources. With `may_group`, any other may name groups too."""
     rows = Rows(range(len(sample[0])), lambda index: Column.of(sample[index]), lambda row: shape.top)
     try:
         counts = batches.written(rows)
     except RowFault:
         return  # it is named when its row is read
     filled = (counts > 0).any(axis=1)
-    for column in range(shape.width) if by is None else ():
-        if column not in layout.used:
-            questions.groups_could_be_running(shape, column, counts[filled], rows.column(column).codes[filled])
-    groups = np.zeros(rows.height) if by is None else rows.column(by).codes
-    questions.counts_could_be_running(counts[filled], groups[filled])
+
+    def owners(*columns: int) -> np.ndarray:
+        return Column.of(["\t".join(sample[column][row] for column in columns) for row in np.flatnonzero(filled)]).codes
+
+    others = [column for column in range(shape.width) if column not in (*layout.used, *owning)]
+    for column in others if may_group else ():
+        questions.groups_could_be_running(shape, column, counts[filled], owners(column, *owning))
+    questions.counts_could_be_running(counts[filled], owners(*owning))
+    if any(runs_backwards(sample[column]) for column in others):
+        questions.newest_could_be_first(counts[filled], owners(*owning))
 
 
 class Totals:

@@ -4,30 +4,41 @@ import os
 import re
 from collections import Counter
 from collections.abc import Mapping, Sequence
+from itertools import starmap
 from typing import Any
 
 from ... import limits
 from ...errors import CallError, InputError, Place, clip
-from ...model.contents import Contents
 from ...model.draws import Batch
 from ...model.hypotheses import Hypotheses
 from ...model.outcomes import Observer
 from ...model.scenario import Scenario
-from ...model.urns import Urns
 from ...numbers.numerals import read_count
 from ..observations import Observations
 from ..text import text_blocks
 from . import bundled, nodes
-from .balls import Scope, read_contents, read_traits
-from .entries import new_entry, read_entries, two_meanings_of_p
+from .entries import new_entry, read_entries, source_names, two_meanings_of_p
+from .hidden import read_hidden
 from .nodes import Node, node_of
-from .observer import read_seen_as, seen_among
-from .rules import Drawing, given_urn, needs_replacement
+from .observer import read_seen_as
+from .rules import Drawing, needs_replacement
+from .several import joined
 from .spelling import check_spelling
 from .weights import read_prior
 
-_HIDDEN = Scope.of_one("the hidden urn")
-_KEYS = ("title", "description", "urn", "hypotheses", "replacement", "seen_as", "observed", "draws", "seed", "add")
+_KEYS = (
+    "title",
+    "description",
+    "urn",
+    "urns",
+    "hypotheses",
+    "replacement",
+    "seen_as",
+    "observed",
+    "draws",
+    "seed",
+    "add",
+)
 
 
 def read_file(name: str) -> Scenario:
@@ -52,7 +63,7 @@ def read_mapping(mapping: Mapping[str, Any]) -> Scenario:
 
 def _scenario(root: Node, source: str, notes: list[str]) -> Scenario:
     fields = root.fields("a scenario", _KEYS, "`bayesdraw show urn` prints one to start from.")
-    if "urn" not in fields and "hypotheses" not in fields:
+    if not {"urn", "urns", "hypotheses"} & set(fields):
         raise root.fault("the scenario has neither `hypotheses` nor `urn`", "`bayesdraw show urn` prints an example.")
     observer, erring = read_seen_as(fields["seen_as"], notes) if "seen_as" in fields else (Observer({}), None)
     drawing = Drawing.read(fields, observer)
@@ -60,29 +71,14 @@ def _scenario(root: Node, source: str, notes: list[str]) -> Scenario:
     hypotheses = None
     if entries:
         with fields.get("seen_as", root).blamed():
-            urns = Urns.joined([entry.urns for entry in entries], observer)
+            urns = joined([entry.urns for entry in entries], source_names(entries), observer)
         hypotheses = Hypotheses(tuple(entry.family for entry in entries), urns, read_prior(entries, notes))
         notes += two_meanings_of_p(entries, hypotheses)
-
-    node, written = fields.get("urn"), [(entry.urn, entry.urns.contents) for entry in entries]
-    truth, contents, traits = _hidden(node, hypotheses, notes) if node else (None, None, {})
-    if traits and observer.seen_as:
+    hidden = read_hidden(fields, hypotheses, notes)
+    if hidden.traits and observer.seen_as:
         raise fields["seen_as"].fault("`seen_as` does not apply to balls with traits", "Give them another trait.")
-    notes += check_spelling(
-        [*written, (node, contents)] if node and contents else written, fields.get("seen_as"), observer
-    )
-    add = drawing.for_given_urns(hypotheses)
-    urn = hypotheses.urns.urn(truth) if hypotheses and truth is not None else None
-    if node and contents:
-        with node.blamed():
-            contents = (
-                seen_among(contents, hypotheses.urns.contents)
-                if hypotheses and not traits
-                else contents.seen_by(observer)
-            )
-            urn = drawing.known(contents, _HIDDEN) if drawing.add else given_urn(contents, add)
-
-    obstacles = (needs_replacement(entry.urn, entry.urns.contents, entry.scope) for entry in entries)
+    written = [(e.written[name].node, urns.contents, e.scope) for e in entries for name, urns in e.urns.items()]
+    notes += check_spelling([urn[:2] for urn in (*written, *hidden.written)], fields.get("seen_as"), observer)
     add_node = drawing.add or next((entry.fields["add"] for entry in entries if "add" in entry.fields), None)
     clash = "`add` says what a draw does, so it cannot be used with --replacement or --no-replacement"
     scenario = Scenario(
@@ -90,32 +86,20 @@ def _scenario(root: Node, source: str, notes: list[str]) -> Scenario:
         title=" ".join(fields["title"].text("the title").split()) if "title" in fields else os.path.basename(source),
         description=fields["description"].text("the description").strip() if "description" in fields else "",
         hypotheses=hypotheses,
-        urn=urn,
-        truth=truth,
-        traits=traits,
+        urn=hidden.urns(hypotheses, drawing),
+        truth=hidden.truth,
+        traits=hidden.traits,
         observed=_observed(fields["observed"], hypotheses) if "observed" in fields else None,
         draws=_count(fields["draws"], "`draws`") if "draws" in fields else None,
         seed=_seed(fields["seed"]) if "seed" in fields else None,
         notes=tuple(dict.fromkeys(notes)),
-        add=add,
+        add=drawing.for_given_urns(hypotheses),
         new_entry=new_entry(fields["hypotheses"], entries) if entries else "",
-        hypotheses_obstacle=erring or next(filter(None, obstacles), None),
-        urn_obstacle=needs_replacement(node, contents, _HIDDEN) if node and contents else None,
+        hypotheses_obstacle=erring or next(filter(None, starmap(needs_replacement, written)), None),
+        urn_obstacle=next(filter(None, starmap(needs_replacement, hidden.written)), None),
         add_obstacle=CallError(clash, "Leave the flag out, or change `add`.", add_node.place) if add_node else None,
     )
     return scenario if drawing.replacement else scenario.with_replacement(False, uses_urn=True)
-
-
-def _hidden(
-    node: Node, hypotheses: Hypotheses | None, notes: list[str]
-) -> tuple[int | None, Contents | None, dict[str, list[str]]]:
-    """The hypothesis that the top `urn` names, or else its contents and any traits."""
-    if isinstance(node.value, str) and hypotheses:
-        with node.blamed():
-            return hypotheses.find(node.value), None, {}
-    if isinstance(node.value, list) and node.value and isinstance(node.value[0].value, dict):
-        return None, *read_traits(node)
-    return None, read_contents(node, _HIDDEN, notes), {}
 
 
 def _count(node: Node, what: str) -> int:

@@ -13,8 +13,9 @@ from .balls import EXAMPLE, Scope, read_contents
 from .families import Room, read_family
 from .nodes import Node
 from .rules import Drawing
+from .several import EVERY, Written, check_sources, written_urns
 
-_KEYS = ("name", "urn", "prior", "for", "where", "share", "unknown", "add")
+_KEYS = ("name", "urn", "prior", "for", "where", "share", "unknown", "urns", "add")
 _EXAMPLE = "Write each as  - {name: fair, urn: {heads: 1, tails: 1}}"
 
 
@@ -23,8 +24,8 @@ class Entry(NamedTuple):
     fields: dict[str, Node]
     family: Family
     scope: Scope
-    urn: Node  # the value of `urn` or of `unknown`
-    urns: Urns
+    written: dict[str, Written]  # by source, as is the next
+    urns: dict[str, Urns]
 
 
 def read_entries(node: Node, drawing: Drawing, notes: list[str]) -> list[Entry]:
@@ -39,25 +40,36 @@ def read_entries(node: Node, drawing: Drawing, notes: list[str]) -> list[Entry]:
     room = Room()
     entries = [_entry(item, fields, drawing, room, notes) for item, fields in written]
     _check_names(entries)
-    return entries
+    names = source_names(entries)
+    for entry in entries:
+        with entry.fields.get("urns", entry.node).blamed():
+            check_sources(names, entry.urns)
+    return entries if names else [_with_p(entry, drawing) for entry in entries]
+
+
+def source_names(entries: Sequence[Entry]) -> list[str]:
+    return next((list(entry.urns) for entry in entries if EVERY not in entry.urns), [])
 
 
 def _entry(node: Node, fields: dict[str, Node], drawing: Drawing, room: Room, notes: list[str]) -> Entry:
-    if "urn" in fields and "unknown" in fields:
-        raise fields["unknown"].fault("`unknown` stands in place of `urn`, and this hypothesis has both", "Keep one.")
-    urn = fields.get("urn") or fields.get("unknown")
-    if urn is None:
+    if not (written := written_urns(fields)):
         raise node.fault("this hypothesis has no urn", f"Add `urn:` or `unknown:`. {EXAMPLE}")
-    family, scope = read_family(node, fields, urn, room)
-    if "urn" in fields:
-        return Entry(
-            node, fields, family, scope, urn, drawing.known(read_contents(urn, scope, notes), scope, fields.get("add"))
-        )
-    urns = drawing.unknown(urn, scope, fields.get("add"), notes)
-    outcomes = urns.contents.seen_by(drawing.observer).outcomes
-    if outcomes.size == 2 and "p" not in family.parameters:
-        family = family._replace(p_is=outcomes.label(0))
-    return Entry(node, fields, family, scope, urn, urns)
+    family, scope = read_family(node, fields, sum(len(urn.node.value) for urn in written.values()), room)
+
+    def read(urn: Written) -> Urns:
+        if urn.unknown:
+            return drawing.unknown(urn.node, scope, fields.get("add"), notes)
+        return drawing.known(read_contents(urn.node, scope, notes), scope, fields.get("add"))
+
+    return Entry(node, fields, family, scope, written, {source: read(urn) for source, urn in written.items()})
+
+
+def _with_p(entry: Entry, drawing: Drawing) -> Entry:
+    """An `unknown` of two outcomes has the parameter p."""
+    if "unknown" not in entry.fields or "p" in entry.family.parameters:
+        return entry
+    outcomes = entry.urns[EVERY].contents.seen_by(drawing.observer).outcomes
+    return entry._replace(family=entry.family._replace(p_is=outcomes.label(0))) if outcomes.size == 2 else entry
 
 
 def new_entry(node: Node, entries: Sequence[Entry]) -> str:
@@ -124,6 +136,6 @@ def _surely_distinct(entry: Entry) -> bool:
 def two_meanings_of_p(entries: Sequence[Entry], hypotheses: Hypotheses) -> Iterator[str]:
     for entry in entries:
         if entry.family.p_is and hypotheses.outcome_of("p") is None:
-            chance = clip(entry.family.p_is)
-            yield f"{entry.urn.place}: here p is the chance of {chance}, and elsewhere it is not. Ask for P({chance})."
+            chance, place = clip(entry.family.p_is), entry.fields["unknown"].place
+            yield f"{place}: here p is the chance of {chance}, and elsewhere it is not. Ask for P({chance})."
             return

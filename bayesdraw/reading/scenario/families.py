@@ -45,13 +45,14 @@ class Room:
         self.hypotheses, self.combinations, self.amounts = limits.HYPOTHESES, limits.COMBINATIONS, limits.AMOUNTS
 
 
-def read_family(entry: Node, fields: Mapping[str, Node], urn: Node, room: Room) -> tuple[Family, Scope]:
+def read_family(entry: Node, fields: Mapping[str, Node], keys: int, room: Room) -> tuple[Family, Scope]:
+    """`keys` is how many its urns have."""
     if "where" in fields and "for" not in fields:
         raise fields["where"].fault("`where` picks among the values of `for`, and there is no `for`")
     steps: dict[str, Fraction] = {}
     scope = _members(fields, room, steps) if "for" in fields else _scope({}, 1)
     room.hypotheses -= scope.size
-    room.amounts -= scope.size * len(urn.value)
+    room.amounts -= scope.size * keys
     if room.hypotheses < 0:
         raise entry.fault(f"this is past the limit of {limits.HYPOTHESES:,} hypotheses", "Take fewer values.")
     if room.amounts < 0:

@@ -76,8 +76,10 @@ class Drawing(NamedTuple):
         with suppress(InputError):  # a formula of the parameters says nothing about such an urn
             if self.add is not None:
                 return int(Formula(self.add.text("`add`")).value({}).at(0))
-        same = hypotheses and not hypotheses.has_unknown and len(hypotheses.urns.add) == 1
-        return int(hypotheses.urns.add[0]) if hypotheses and same else 0
+        if not hypotheses or hypotheses.has_unknown:
+            return 0
+        add = next(iter(hypotheses.urns.by_source.values())).add
+        return int(add[0]) if len(add) == 1 else 0
 
 
 def needs_replacement(node: Node, contents: Contents, scope: Scope) -> InputError | None:

@@ -1,0 +1,185 @@
+"""Several sources of draws, against following each urn on its own."""
+
+import json
+import math
+from collections import Counter
+from fractions import Fraction
+from itertools import product
+from typing import NamedTuple
+
+import numpy as np
+import plain
+import pytest
+from hypothesis import assume, given
+from hypothesis import strategies as st
+
+import bayesdraw
+
+SOURCES = "XY"
+
+
+class Problem(NamedTuple):
+    """A hypothesis is an urn for each source, or one for both. An urn is its balls and its rule."""
+
+    hypotheses: list
+
+    @property
+    def scenario(self):
+        def entry(urns):
+            rule = urns[0][1]
+            key, add = ("unknown", {}) if rule == "unknown" else ("urn", {"add": rule})
+            if len(urns) == 1:
+                return {key: urns[0][0]} | add
+            return {"urns": {source: {key: balls} for source, (balls, _) in zip(SOURCES, urns, strict=True)}} | add
+
+        return {"hypotheses": {f"h{place}": entry(urns) for place, urns in enumerate(self.hypotheses)}}
+
+    def chance(self, urns, drawn):
+        held, chance = [Counter(balls) for balls, _ in urns], Fraction(1)
+        for source, ball in (draw.split("/") for draw in drawn):
+            urn = held[SOURCES.index(source) % len(urns)]
+            if urn[ball] <= 0:
+                return Fraction(0)
+            chance *= Fraction(urn[ball], urn.total())
+            urn[ball] += 1 if urns[0][1] == "unknown" else urns[0][1]
+        return chance
+
+    def chances(self, drawn):
+        return [self.chance(urns, drawn) for urns in self.hypotheses]
+
+    def posterior(self, drawn):
+        chances = self.chances(drawn)
+        return [chance / sum(chances) for chance in chances] if any(chances) else None
+
+
+@st.composite
+def problems(draw):
+    def urns(count):
+        rule = draw(st.sampled_from([-1, 0, 0, 2, "unknown"]))
+        return [(draw(st.lists(st.sampled_from("abc"), min_size=1, max_size=4)), rule) for _ in range(count)]
+
+    return Problem([urns(2), *(urns(draw(st.integers(1, 2))) for _ in range(draw(st.integers(1, 2))))])
+
+
+@st.composite
+def problems_with_draws(draw):
+    problem, drawn = draw(problems()), []
+    for _ in range(draw(st.integers(1, 5))):
+        outcomes = map("/".join, product(SOURCES, "abc"))
+        if possible := [outcome for outcome in outcomes if problem.posterior([*drawn, outcome])]:
+            drawn.append(draw(st.sampled_from(possible)))
+    return problem, drawn
+
+
+@given(problems_with_draws())
+def test_each_draw_is_weighed_by_its_own_urn(case):
+    problem, drawn = case
+    trace = bayesdraw.run(problem.scenario, observed=drawn, exact=True)
+    for step in range(len(drawn)):
+        assert trace.posterior[step] == pytest.approx(problem.posterior(drawn[: step + 1]))
+        before, after = problem.chances(drawn[:step]), problem.chances(drawn[: step + 1])
+        assert trace.evidence[step] == pytest.approx(sum(after) / sum(before))
+    assert list(trace.summary.posterior.values()) == problem.posterior(drawn)
+    for outcome, chance in (trace.summary.next or {}).items():
+        some = sum(sum(problem.chances([*drawn, f"{outcome[0]}/{ball}"])) for ball in "abc")
+        assert chance == sum(problem.chances([*drawn, outcome])) / some
+
+
+@given(problems_with_draws())
+def test_a_tally_counts_its_orders_within_each_source(bd, write, case):
+    problem, (first, *rest) = case
+    assume(rest)
+    orders = math.prod(math.factorial(count) for count in Counter(draw[0] for draw in rest).values())
+    orders //= math.prod(map(math.factorial, Counter(rest).values()))
+    before, after = problem.chances([first]), problem.chances([first, *rest])
+    wanted = {row: orders * after[row] / before[row] for row in range(len(before)) if before[row]}
+    trace = bayesdraw.run(problem.scenario, observed=[first, Counter(rest)])
+    assert {row: trace.likelihood[1, row] for row in wanted} == pytest.approx(wanted)
+    tally = ",".join(f"{outcome}={count}" for outcome, count in Counter(rest).items())
+    done = bd("run", write(json.dumps(problem.scenario)), "--observe", first, "--observe", tally, "--exact", "--csv")
+    rows = done.rows[len(before) :]
+    assert {row: Fraction(rows[row]["likelihood"]) for row in wanted} == wanted
+
+
+@given(problems(), st.integers(0, 99))
+def test_the_sources_take_turns_and_each_urn_has_its_own_stream(problem, seed):
+    row = seed % len(problem.hypotheses)
+    urns = problem.hypotheses[row]
+    streams = [
+        iter(plain.draws(Counter(balls).items(), 1 if rule == "unknown" else rule, seed, 9, (place,)[: len(urns) - 1]))
+        for place, (balls, rule) in enumerate(urns)
+    ]
+    wanted = []
+    while len(wanted) < 9 and (ball := next(streams[len(wanted) % len(streams)], None)):
+        wanted.append(f"{SOURCES[len(wanted) % 2]}/{ball}")
+    assert bayesdraw.run(problem.scenario, truth=f"h{row}", seed=seed, draws=9).outcomes == wanted
+
+
+@given(problems_with_draws(), st.booleans())
+def test_a_study_goes_on_from_the_draws_made(case, going_on):
+    problem, made = case
+    made = made[: 2 * going_on]
+    decided, mean, running = np.zeros(len(problem.hypotheses)), 0, [made]
+    while running:
+        drawn = running.pop()
+        mass, posterior = sum(problem.chances(drawn)) / sum(problem.chances(made)), problem.posterior(drawn)
+        mean += mass * (drawn != made)
+        if posterior and drawn and max(posterior) >= Fraction(3, 4):
+            decided[posterior.index(max(posterior))] += mass
+        elif posterior and len(drawn) < len(made) + 4:
+            running += [[*drawn, f"{SOURCES[len(drawn) % 2]}/{ball}"] for ball in "abc"]
+    keywords = {"until": "3/4", "draws": 4, "observed": made or None}
+    study = bayesdraw.study(problem.scenario, **keywords)
+    assert [*study.decided.values(), study.stopping.mean] == pytest.approx([*decided, mean], abs=1e-9)
+    simulated = bayesdraw.study(problem.scenario, trials=4000, seed=1, **keywords)
+    assert [*simulated.decided.values(), simulated.right] == pytest.approx([*decided, study.right], abs=0.04)
+
+
+def test_a_second_round_starts_from_the_urn_as_the_first_left_it():
+    lot = {"replacement": False, "hypotheses": {"one": {"bad": 1, "good": 3}, "two": {"bad": 2, "good": 2}}}
+    study = bayesdraw.study(lot, observed="bad,good", truth="two", until=1)
+    assert (study.right, study.stopping.mean) == pytest.approx((1, 1.5))
+    with pytest.raises(bayesdraw.CallError, match="could not have given"):
+        bayesdraw.study(lot, observed="bad,bad", truth="one")
+
+
+def test_draws_that_have_already_decided_need_no_more(bd):
+    call = "study audit --until reported=10/11 --observe winner=40,loser=10"
+    assert "no more are needed" in bd(call).words
+    found = bd(f"{call} --format json").json
+    assert (found["right"], found["stopping"]["mean"], found["stopping"]["quantiles"]["0.99"]) == (1, 0, 0)
+
+
+SAME = {"same": {"unknown": ["yes", "no"]}, "apart": {"urns": {arm: {"unknown": ["yes", "no"]} for arm in "AB"}}}
+
+
+@pytest.mark.parametrize(
+    ("truth", "name"),
+    [
+        ("yes=1,no=9", "same"),
+        ("A/yes=1,A/no=9,B/yes=0.1,B/no=0.9", "same"),
+        ("A/yes=1,A/no=9,B/yes=2,B/no=8", "apart"),
+    ],
+)
+def test_arms_that_are_alike_make_one_rate_true(truth, name):
+    assert bayesdraw.run({"hypotheses": SAME}, truth=truth).truth == name
+
+
+def test_the_check_of_fit_gives_each_source_its_own_urn():
+    scenario = {"hypotheses": {"fair": {"urns": {"A": ["h", "t"], "B": ["h", "t"]}}}}
+    trace = bayesdraw.run(scenario, observed={"A/h": 30, "B/t": 30})
+    rivals = [math.prod((w + i) / (2 * w + i) for i in range(30)) ** 2 for w in (1, 10, 100, 1000)]
+    assert trace.summary.fit.log10_ratio == pytest.approx(math.log10(sum(rivals) / 4 * 2**60))
+    assert "something else: {urns: {A: {unknown: [h, t]}, B: {unknown: [h, t]}}}" in repr(trace)
+
+
+def test_from_draws_what_that_source_would_have_given_in_turn():
+    in_turn = bayesdraw.run("ab-test", seed=3, draws=200).outcomes
+    assert bayesdraw.run("ab-test", seed=3, draws=100, from_="b").outcomes == in_turn[1::2]
+
+
+def test_step_draws_from_a_source_by_its_name_and_goes_on_from_a_saved_lesson(bd):
+    done = bd("step two-bags --seed 4 --csv --wide --truth", "left is 1994", stdin="right\ndraw 2 left\n\n")
+    assert [row["outcome"].split("/")[0] for row in done.rows] == ["", "right", "left", "left", "right"]
+    whole = bd("step ab-test --seed 4 --csv", stdin="B\ndraw 30\nsave d.txt\ndraw 9 A\n").rows
+    assert bd("step ab-test --seed 4 --csv --data d.txt", stdin="draw 9 A\n").rows[-9:] == whole[-9:]
