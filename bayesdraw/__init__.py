@@ -16,12 +16,14 @@ __all__ = [
     "CallError",
     "ImpossibleDraw",
     "InputError",
+    "PlanResult",
     "Scenario",
     "StudyResult",
     "Summary",
     "Trace",
     "Traces",
     "load",
+    "plan",
     "prob",
     "run",
     "study",
@@ -29,6 +31,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .api.functions import load, prob, run, study
+    from .api.plan_function import PlanResult, plan
     from .api.trace import Trace
     from .api.traces import Traces
     from .model.scenario import Scenario
@@ -41,6 +44,8 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
         """numpy and the rest are imported on first use."""
         if name == "__version__":
             return import_module("importlib.metadata").version("bayesdraw")
+        if name in ("plan", "PlanResult"):
+            return getattr(import_module(".api.plan_function", __name__), name)
         if name in __all__:
             return getattr(import_module(".render.records" if name == "Summary" else ".api.functions", __name__), name)
         raise AttributeError(f"module 'bayesdraw' has no attribute {name!r}")

@@ -16,3 +16,7 @@ WORKBOOK_CELLS = 20_000_000  # from A1 to the last cell of a sheet
 GROUPS = 1_000_000
 GROUP_COUNTS = 20_000_000  # groups times the different outcomes that came up
 SEED = 10**300
+PLAN_DRAWS = 10_000_000
+LEAST_RISK = 1e-15  # of a plan, unless it is 0
+BOTH_RISKS = 0.9  # together. At 1, a guess would meet them
+SEQUENTIAL_DRAWS = 30_000  # of the fixed plan for the same risks

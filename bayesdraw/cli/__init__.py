@@ -12,6 +12,7 @@ import click
 from ..errors import BayesdrawError, CallError
 from .commands import check, list_, prob, run, show, step, study
 from .endings import Signalled, discard, unwind_on_signals
+from .plan_command import plan
 from .stderr import say
 
 
@@ -55,7 +56,7 @@ class _Group(click.Group):
 
 @click.group(
     cls=_Group,
-    commands=[run, step, prob, study, list_, show, check],
+    commands=[run, step, prob, study, plan, list_, show, check],
     context_settings={"help_option_names": ["-h", "--help"], "max_content_width": 100},
 )
 @click.version_option(package_name="bayesdraw", prog_name="bayesdraw", message="%(prog)s %(version)s")

@@ -61,12 +61,14 @@ class _Flag(NamedTuple):
 _FILE = click.Path(readable=False, allow_dash=True)
 _POSITIVE = _Integer(1, limits.COUNT)
 _FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex"])
-_REPEATED = ("observe", "data", "column", "count", "where", "until", "ask")
+_REPEATED = ("observe", "data", "column", "count", "where", "until", "ask", "wrong")
 _FLAGS = {
     "--draws -n": _Flag("N", "Simulate N draws from the hidden urn.", _Integer(0, limits.COUNT)),
     "--seed": _Flag("S", "Repeat the draws of this seed. [a fresh one]", _Integer(0, limits.SEED)),
     "--truth": _Flag("T", "Simulate from this hypothesis, or from contents such as bad=2,good=98.", Text()),
     "--trials": _Flag("T", "Simulate T experiments instead of computing.", _POSITIVE),
+    "--wrong": _Flag("[NAME=]P", "The most often it may be wrong, under either hypothesis or that one. [5%]", Text()),
+    "--sequential": _Flag("", "A table that says after each draw whether to stop.", default=False),
     "--observe": _Flag("TEXT", "Real draws: green,red or red*12 or heads=140,tails=110.", Text()),
     "--data": _Flag("FILE", "Real draws from a text file or a workbook, or - for standard input.", _FILE),
     "--column": _Flag("NAME", "The data's column of outcomes, by name or number.", Text()),

@@ -22,7 +22,10 @@ from .endings import outlasting
 from .stderr import note
 
 if TYPE_CHECKING:
+    from ..engine.operating import Plan
     from ..engine.study import Study
+
+    Subject = Result | Study | Plan  # of a plot
 
 _EXTENSIONS = {"": "table", ".txt": "table", ".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
 _PICTURES = (".png", ".svg", ".pdf")
@@ -68,13 +71,13 @@ class Output(NamedTuple):
             raise CallError("--output and --plot name the same file")
 
     @contextmanager
-    def opened(self) -> Iterator[tuple[BinaryIO, Callable[[Result | Study], None]]]:
+    def opened(self) -> Iterator[tuple[BinaryIO, Callable[[Subject], None]]]:
         """The output's file, and a function to name what to plot.
 
         Both files are opened first, so that a bad path costs no work. The plot is drawn last, so that the output is
         safe if it fails, and it is drawn even if nobody reads the output to its end.
         """
-        subjects: list[Result | Study] = []
+        subjects: list[Subject] = []
         with plotting(self.plot) as draw:
             with outlasting(sys.stdout, self.plot is not None), destination(self.output) as file:
                 yield file, subjects.append
@@ -112,15 +115,15 @@ def write_run(parts: Iterator[Steps | Result], writer: Writer, to_the_end: bool 
 
 
 @contextmanager
-def plotting(path: str | None) -> Iterator[Callable[[Result | Study], None]]:
+def plotting(path: str | None) -> Iterator[Callable[[Subject], None]]:
     """Gives a function that draws into this file. With no path, it does nothing."""
     if path is None:
         yield lambda _: None
         return
-    from ..render.plot import run_figure, save_figure, study_figure
+    from ..render.plot import figure_of, save_figure
 
-    def draw(subject: Result | Study) -> None:
-        save_figure(run_figure(subject) if isinstance(subject, Result) else study_figure(subject), form, file, note)
+    def draw(subject: Subject) -> None:
+        save_figure(figure_of(subject), form, file, note)
 
     form = _picture_form(path)
     with destination(path) as file:

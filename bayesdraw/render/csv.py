@@ -1,4 +1,4 @@
-"""Runs, studies and saved draws as CSV."""
+"""Runs, studies, operating curves and saved draws as CSV."""
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
@@ -174,3 +174,8 @@ def study_csv(study: Study) -> bytes:
     if not study.has_truth:
         columns[2:] = [[b""] * count] * 2
     return b"draw,decided,right,wrong\n" + b"%b,%b,%b,%b\n" * count % cells.interleaved(columns)
+
+
+def curve_csv(chance: np.ndarray, decided: np.ndarray) -> bytes:
+    rows = b"%b,%b\n" * len(chance) % cells.interleaved([cells.numbers(chance), cells.numbers(decided)])
+    return b"chance,decided\n" + rows

@@ -15,6 +15,7 @@ from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ..engine.comparing import top_rows
+from ..engine.operating import Plan
 from ..engine.result import Result
 from ..engine.study import Study
 from ..errors import clip
@@ -22,6 +23,7 @@ from ..labels import counted, printable
 from ..report import curves
 from ..report.blocks import Series
 from ..report.densities import chance_panels
+from ..report.plan_report import curve_caption
 from ..report.study_report import study_lines
 from ..report.style import percent
 from ..report.words import marked
@@ -162,6 +164,37 @@ def study_figure(study: Study) -> Figure:
         _lines(grid[0, 0], lines)
         grid[0, 0].set(title=subtitle, ylabel="Share of all experiments")
     return figure
+
+
+def plan_figure(plan: Plan) -> Figure:
+    """The operating curve, with each hypothesis marked on it."""
+    names, shown = [_text(name) for name in plan.names()], plan.round_chances()
+    wrong = plan.rule.wrong[list(plan.sides())]
+    size = f"{plan.rule.draws:,}" if plan.rule is plan.fixed else f"up to {plan.rule.draws:,}"
+    with matplotlib.rc_context(_settings()):
+        figure, grid = _figure(plan.scenario.title, 1, 1)
+        axes, marks = grid[0, 0], []
+        axes.plot(*plan.curve, color=COLOURS[0], linewidth=2)
+        for chance, decided, shape, colour in zip(
+            plan.chances, (1 - wrong[0], wrong[1]), "os", COLOURS[2:4], strict=True
+        ):
+            marks += axes.plot(float(chance), decided, shape, color=colour, markersize=8, clip_on=False)
+        _legend(axes, [f"{name}: wrong {100 * risk:.3g}%" for name, risk in zip(names, wrong, strict=True)], marks)
+        axes.set(
+            title=f"Operating curve (draws: {size})\n{_text(curve_caption(plan), 70)}".strip(),
+            xlabel=f"True chance of {_text(plan.hypotheses.outcomes.label(0))}",
+            ylabel=f'Decides for "{_text(plan.names()[0], 24)}"',
+            xlim=(shown[0], shown[-1]),
+            ylim=(-0.02, 1.02),
+        )
+        axes.grid(alpha=0.25)
+    return figure
+
+
+def figure_of(subject: Result | Study | Plan) -> Figure:
+    if isinstance(subject, Plan):
+        return plan_figure(subject)
+    return run_figure(subject) if isinstance(subject, Result) else study_figure(subject)
 
 
 def save_figure(figure: Figure, form: str, file: BinaryIO, note: Callable[[str], None]) -> None:
