@@ -20,3 +20,4 @@ PLAN_DRAWS = 10_000_000
 LEAST_RISK = 1e-15  # of a plan, unless it is 0
 BOTH_RISKS = 0.9  # together. At 1, a guess would meet them
 SEQUENTIAL_DRAWS = 30_000  # of the fixed plan for the same risks
+SEQUENTIAL_TALLIES = 10_000_000  # at which a sequential plan draws again

@@ -40,7 +40,8 @@ def make_plan(
     if scenario.observed:
         draws = counted(total_of(scenario.observed).total, "observed draw")
         note(f"a plan starts before the first draw, so it sets aside the file's {draws}.")
-    return Plan(scenario, sequential_plan(fixed, show) if sequential else fixed)
+    with located(Place(scenario.source)):
+        return Plan(scenario, sequential_plan(fixed, show) if sequential else fixed)
 
 
 def _check_urns(hypotheses: Hypotheses) -> None:

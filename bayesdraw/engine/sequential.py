@@ -13,6 +13,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from .. import limits
+from ..errors import InputError
 from ..model.draws import SeparateTallies, blocks_of
 from ..model.urns import Urns
 from ..numbers.logs import Logs
@@ -73,10 +75,12 @@ class SequentialPlan:
     @cached_property
     def _endings(self) -> Endings:
         """Orders are counted in logs, a count at a time. They are the same whichever urn is true."""
+        if (self.stops - self.starts).sum() > limits.SEQUENTIAL_TALLIES:
+            cause = f"the table would leave more tallies undecided than the limit of {limits.SEQUENTIAL_TALLIES:,}"
+            raise InputError(cause, "Use the fixed plan, or allow larger risks.")
         starts, stops = self.starts.tolist(), self.stops.tolist()
-        for_low, for_high = [], []
+        for_low, for_high, scales = [], [], []
         arriving, scale = np.zeros(1), 0  # a whole number is kept apart from the logs, which keeps them precise
-        scales = []
         for start, stop, next_start in zip(starts, stops, [*starts[1:], stops[-1]], strict=True):
             orders = np.empty(stop - start)
             np.logaddexp2.accumulate(arriving, out=orders[: len(arriving)])

@@ -115,7 +115,8 @@ def _draws(mean: float, style: Style) -> str:
 
 def _curve_share(share: float, chance: float, style: Style) -> str:
     """A float cannot tell the certain from the nearly certain, so only an urn of one outcome shows 0% or 100%."""
-    least = 10.0 ** min(2 - style.figures, 0)
+    style = style._replace(digits=max(style.figures, 2))
+    least = 10.0 ** (2 - style.figures)
     if 0 < chance < 1 and not least <= 100 * share <= 100 - least:
         return f"<{least:g}%" if share < 0.5 else f">{100 - least:.{style.figures}g}%"
-    return f"{style._replace(digits=max(style.figures, 2)).number(100 * share)}%"
+    return f"{style.number(100 * share)}%"

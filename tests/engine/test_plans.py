@@ -1,5 +1,6 @@
 """Plans against a plain search, and against following their own tables, in fractions."""
 
+import random
 from collections import Counter
 from fractions import Fraction
 from typing import NamedTuple
@@ -10,6 +11,7 @@ from hypothesis import assume, example, given
 from hypothesis import strategies as st
 
 import bayesdraw
+from bayesdraw.engine import plans
 
 MOST = 60  # draws, in the plain search
 
@@ -143,10 +145,7 @@ def test_the_operating_curve(one, other, add, sequential):
         size = 100 if add else 10_000
         urn = Urn(round(chance * size), size - round(chance * size), add)
         assert float(urn.chance) == chance
-        if sequential:
-            expected = follow(plan.steps, urn)[0]
-        else:
-            expected = up_to(plan.at_most, list(urn.counts())[plan.draws - 1])
+        expected = follow(plan.steps, urn)[0] if sequential else up_to(plan.at_most, list(urn.counts())[plan.draws - 1])
         assert share == pytest.approx(float(expected), abs=1e-12)
 
 
@@ -175,6 +174,19 @@ def test_large_plans_against_every_size(good, bad, risk):
     cuts = np.ceil(bdtrik(1 - risk, sizes, low))
     assert sizes[bdtr(cuts, sizes, high) <= risk].tolist() == [plan.draws] and plan.at_most == cuts[-1]
     assert plan.curve["decided"] == pytest.approx(bdtr(plan.at_most, plan.draws, plan.curve["chance"]), abs=1e-9)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_shortcuts_pass_over_no_plan(seed, monkeypatch):
+    pick = random.Random(seed)
+    share, size = pick.uniform(0.02, 0.9), pick.choice([1000, 20_000])
+    sizes, shares = (size, pick.choice([size, 3 * size])), (share, share + pick.uniform(0.04, 0.08))
+    urns = {name: Urn(round(p * n), n - round(p * n), -1) for name, p, n in zip("ab", shares, sizes, strict=True)}
+    risks = {name: pick.choice([0.01, 0.05, 0.2, 0.4]) for name in urns}
+    quick = bayesdraw.plan(scenario(urns), wrong=risks)
+    monkeypatch.setattr(plans, "_could_be_enough", lambda choice, draws: True)
+    monkeypatch.setattr(plans, "_first_hopeful", lambda choice, draws, cut, most: draws)
+    assert bayesdraw.plan(scenario(urns), wrong=risks) == quick
 
 
 def test_one_bad_part_in_a_large_lot_is_found_with_a_risk_that_is_met_exactly():
