@@ -80,7 +80,7 @@ def _contents_words(urns: Urns, row: int) -> str:
         if len(text) > 12:
             text = f"{amount / scale:.4g}"
         if isinstance(label, str):
-            parts.append(f"{text} {label}")
+            parts.append(f"{text} numbered {label}" if label.isdecimal() else f"{text} {label}")
         else:
             parts.append(f"{text} {'each of' if len(label) > 1 else 'numbered'} {range_text(label)}")
     words = listing(parts, total=len(items))

@@ -71,6 +71,33 @@ def test_counts_could_be_running(run):
     assert steps(run(COIN, "heads,tails/7,3/13,7")) == "heads=7;tails=3 heads=13;tails=7"
 
 
+def test_newest_could_be_first(run):
+    rows = "day,heads,tails/2024-03-03,20,14/2024-03-02,12,10/2024-03-01,5,5"
+    assert_advice_gives(run, COIN, rows, ["heads=20;tails=14 heads=12;tails=10 heads=5;tails=5"])
+    assert run(COIN, rows.replace("03-03", "02-03")).status == 0
+
+
+def test_a_header_of_faces_may_number_the_rolls(run):
+    assert steps(run(DIE, "name,1,2,3,4,5,6/Ann,3,5,1,6,2,2", "--no-running")) == "1=3;2=5;3=1;4=6;5=2;6=2"
+    flags = re.search("start it with #, and add (.*)", run(DIE, "name,1,2,3,4,5,6/Ann,3,5,1,6,2,2").err)[1]
+    assert steps(run(DIE, "#name,1,2,3,4,5,6/Ann,3,5,1,6,2,2", flags)) == "3 5 1 6 2 2"
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "words"),
+    [
+        (DIE, "rolls/ 1  2  3  5  6/ 3  4  2  1  5", "could be draws, or counts"),
+        (DIE, "rolls/ 1  2  3  5  6/13  4  2  1  5", "no column for '4'"),
+        (COIN, "side,n/heads,140/tails,110/heads,20", "--count n"),
+        (COIN, "12 heads 8 tails/9 heads 11 tails", "write heads=12 tails=8"),
+        (DIE, "face,count,face,count/1,10,4,12/2,11,5,9", "one below the other"),
+    ],
+)
+def test_counts_are_not_taken_for_draws(run, scenario, content, words):
+    done = run(scenario, content)
+    assert (done.status, words in done.err) == (1, True), done.err
+
+
 def test_rising_counts_with_a_gap_may_end_in_a_total(run):
     assert "If the last row is the total" in run(COIN, "day,heads,tails/Mo,1,/Tu,2,1/We,3,1").err
 

@@ -146,6 +146,7 @@ def _batches(shape: Shape, sample: Sample, found: dict[int, int], meanings: Mean
     if len(missing) > (1 if choices.out_of else 0) or not tallies:
         names = listing([f"'{outcomes.label(outcome)}'" for outcome in missing], total=outcomes.size - len(held))
         hint = "Name each with --count OUTCOME=COLUMN. One outcome may have the rest of a row's draws, with --out-of."
+        hint += " For one that never came up, add a column of 0."
         raise InputError(f"there is no column for {names}", hint)
     if choices.out_of is None:
         return Layout(tallies=tallies)

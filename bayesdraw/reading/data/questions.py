@@ -16,7 +16,9 @@ from .shape import Shape
 Sample = list[list[str]]  # the first rows of a table, as its columns; a missing cell is empty
 _ONE_A_ROW = "each row is one draw", "--count none"
 _AS_TOTAL = "\nIf the last row is the total of the others, start it with #, so that no draw counts twice."
-_ONE_BELOW_ANOTHER = "\nIf each has its own counts beside it, put those blocks one below another."
+_ONE_BELOW_ANOTHER = (
+    "\nIf each has its own counts beside it, put those blocks one below another, or write heads=12 tails=8."
+)
 _TALLY_MARKS = re.compile(r"[|I][|I/ ]*|[0-9]+ [a-z(].*")  # as in |||| ||, 12 times and 12 (60%)
 _LIKE_COUNTS = ("counts", "qty", "quantity", "tally", "times")
 _MOST_GROUPINGS = 40  # columns, each pair of which is tried
@@ -57,11 +59,11 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
 
 
 def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
-    """Even if outcomes repeat: whole numbers under a name such as qty, or alone beside them with no header."""
+    """Even if outcomes repeat: whole numbers under a name such as qty, or one beside each with no header."""
     others = [column for column in range(shape.width) if column not in outcomes and not numbers_rows(sample[column])]
     if shape.header:
         others = [column for column in others if _named_like_counts(shape.header[column], sample[column])]
-    elif shape.width > 2:
+    elif shape.width > 2 * len(outcomes):
         return []
     return [column for column in others if "".join(sample[column]).isdecimal()]
 

@@ -224,9 +224,10 @@ def header_of_outcomes(row: list[str], below: list[list[str]], meanings: Meaning
         return False
     if not all(is_number(row[index]) for index in labels):
         return not any(meanings.is_outcome(cell) and not is_number(cell) for cell in under)
-    in_order = list(labels.values()) == list(range(meanings.outcomes.size)[: len(row) + 1])
+    every = list(labels.values()) == list(range(meanings.outcomes.size)[: len(row) + 1])
+    some = len(below) == 1 and len(labels) == len(row) > 2 and list(labels.values()) == sorted({*labels.values()})
     numbering = any(numbers_rows([other[i] for other in [row, *below] if i < len(other)]) for i in labels)
-    return in_order and not choices.row_an_outcome and not (numbering and len(below) > 1)
+    return (every or some) and not choices.row_an_outcome and not (numbering and len(below) > 1)
 
 
 def header_above(lines: list[Line], rows: list[list[str]], first: int, meanings: Meanings) -> int | None:
