@@ -1,4 +1,4 @@
-title: An A/B test. Which variant gets more people to say yes?
+title: An A/B test. Which variant is better?
 description: >
   Each variant has an unknown rate of its own, and every rate starts out equally likely. A simulation shows the
   variants in turn, with true rates of 10% and 15%.

@@ -1,4 +1,4 @@
-title: One sweet from each of two bags. Which bag is the old one?
+title: A sweet from each bag. Which bag is older?
 description: >
   The mix of colours changed between 1994 and 1996, and there is one bag from each year. The shares are those of the
   M&M problem in Downey's Think Bayes 2, chapter 2.

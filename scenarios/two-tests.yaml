@@ -1,4 +1,4 @@
-title: Two different tests on one patient. Is the patient ill?
+title: Two different tests. Is the patient ill?
 description: >
   The first test never misses the illness, and raises a false alarm 1 time in 100. The second misses 2 cases in 100,
   and raises a false alarm 3 times in 100. Given the patient's state, the two are independent. The figures are from

@@ -119,16 +119,18 @@ def _log_within(other: Chance, x: np.ndarray, rest: np.ndarray) -> np.ndarray:
 def rough_bounds(x: Chance, others: list[Chance]) -> tuple[np.ndarray, np.ndarray]:
     """The least and the most that the probability can be, in a hundredth of the time that the integral takes.
 
-    It is at most that of meeting the hardest bound, and at least 1 less the chances of missing each.
+    It is at most that of meeting the hardest bounds, and at least 1 less the chances of missing each.
     """
     least, most, of_x = np.ones(len(x.a)), np.ones(len(x.a)), x.cumulants()
     for other in (x, *others):
         cumulants = of_x if other is x else of_x + _SIGNS * other.cumulants()
+        miss, error = np.zeros((2, len(x.a)))
         for bound, side in ((other.low, 1), (other.high, -1)):
             if (applies := side * bound > -1).any():
-                below, error = _nearly_normal(cumulants, bound)
-                miss = below if side > 0 else 1 - below
-                least, most = least - applies * (miss + error), np.minimum(most, 1 - applies * (miss - error))
+                below, doubt = _nearly_normal(cumulants, bound)
+                miss += applies * (below if side > 0 else 1 - below)
+                error += applies * doubt
+        least, most = least - miss - error, np.minimum(most, 1 - miss + error)
     return least.clip(0, 1), most.clip(0, 1)
 
 

@@ -102,7 +102,7 @@ def test_the_quick_bounds_hold_the_integral():
         inside, outside = np.exp2(contests.log2_sides(pivot, others))
         assert inside + outside == pytest.approx(1, abs=1e-12)
         assert ((least <= inside + 1e-9) & (inside - 1e-9 <= most)).all()
-        assert len(others) > 1 or np.median(most - least) < 0.1
+        assert (most - least < 0.01).mean() > 0.1
 
 
 @pytest.mark.parametrize(

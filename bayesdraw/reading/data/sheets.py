@@ -74,7 +74,7 @@ def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> tuple[str, list[l
             last_row, last_column = found.end or (0, 0)
             _check_size((last_row + 1) * (last_column + 1), limits.WORKBOOK_CELLS, "cells in a sheet")
             rows: list[list[Any]] = found.to_python(skip_empty_area=False)
-        with suppress(NotImplementedError):  # an .ods file does not tell which cells are merged
+        with suppress(CalamineError):  # an .ods file does not tell which cells are merged
             for (top, column), (bottom, _) in found.merged_cell_ranges or ():
                 for row in rows[top + 1 : bottom + 1] if column <= last_column else ():
                     row[column] = MERGED + _cell_text(rows[top][column])
