@@ -15,6 +15,7 @@ WORKBOOK_BYTES = 200_000_000  # once it is unpacked
 WORKBOOK_CELLS = 20_000_000  # from A1 to the last cell of a sheet
 SOURCES = 100
 SOURCED_OUTCOMES = 10_000  # of all the sources together
+COPIES = 1000
 GROUPS = 1_000_000
 GROUP_COUNTS = 20_000_000  # groups times the different outcomes that came up
 SEED = 10**300

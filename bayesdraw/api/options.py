@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,7 +13,7 @@ from ..bayes import Belief
 from ..engine.request import ALL, Request, Target
 from ..engine.run import with_hidden_urn
 from ..engine.stopping import possible_draws
-from ..errors import CallError, option
+from ..errors import CallError, Place, option
 from ..labels import counted
 from ..model.draws import NOTHING, Batch, total_of
 from ..model.groups import Group
@@ -62,6 +62,7 @@ class Options(NamedTuple):
     mass: Any = "0.95"
     trials: int | None = None
     from_: Any = None
+    copies: int | None = None
 
     @property
     def simulates(self) -> bool:
@@ -81,6 +82,7 @@ class Options(NamedTuple):
     def check(self) -> None:
         exclusive(observe=self.observe, data=self.data or None)
         exclusive(every=self.every, final=self.final)
+        exclusive(by=self.reading.get("by"), copies=self.copies)
         if self.reading and not self.data:
             raise CallError(f"--{next(iter(self.reading)).replace('_', '-')} goes with --data")
         if sum(isinstance(value, str) and value == "-" for value in (*self.data, self.prior)) > 1:
@@ -209,6 +211,19 @@ def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Reque
     draws = first_given(options.draws, DEFAULT_CAP if request.until else scenario.draws, DEFAULT_DRAWS)
     request = replace(with_hidden_urn(request), draws=draws)
     return request, Source(request.simulate(draws))
+
+
+def copies_of(scenario: Scenario, options: Options, note: Note) -> Iterator[tuple[Request, Source]]:
+    """The same call on the seeds S, S + 1 and so on."""
+    first, made = prepare_run(scenario, options, note)
+    if first.seed_used is None:
+        hint = "Simulate the draws with --draws N, or give each copy its own prior with --prior random."
+        raise CallError("these draws are real, so all the copies would be alike", hint, Place("--copies"))
+    made = made if first.hidden else Source(list(made.batches))  # real draws are read once
+    yield first, made
+    for seed in range(first.seed + 1, first.seed + (options.copies or 1)):
+        request, own = prepare_run(scenario, options._replace(seed=seed), lambda message: None)
+        yield request, own if first.hidden else made
 
 
 def _going_on(request: Request, made: Source) -> Request:

@@ -161,7 +161,7 @@ class Session:
         history = History(detail)
         for batch in self.batches() if detail else ():
             history.add(batch)
-        return Result(self.so_far(secret), self.belief, history.tallies())
+        return Result(self.so_far(secret), self.belief, history.tallies(), history.in_order)
 
 
 def _cut(batches: Iterable[Batch], start: int, count: int) -> Iterator[Batch]:

@@ -5,6 +5,7 @@ from __future__ import annotations
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property, partial
+from itertools import chain
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
@@ -17,7 +18,7 @@ from ..render.records import Shown, Summary
 from ..report.blocks import Block, Paragraph
 from ..report.run_report import closing, opening
 from ..report.style import Style
-from ..report.tables import Tables
+from ..report.views import Views
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -38,9 +39,10 @@ class Trace(Shown):
     _exact: bool
 
     @classmethod
-    def of(cls, steps: list[Steps], result: Result, exact: bool, notes: list[str]) -> Trace:
-        request, blocks = result.request, partial(_report, steps, result, Style(exact))
-        return cls(blocks, notes, request.scenario.title, request.seed_used, request.truth_name, steps, result, exact)
+    def of(cls, steps: list[Steps], result: Result, style: Style, notes: list[str]) -> Trace:
+        request, blocks = result.request, partial(_report, steps, result, style)
+        title, seed = request.scenario.title, request.seed_used
+        return cls(blocks, notes, title, seed, request.truth_name, steps, result, style.exact)
 
     def __len__(self) -> int:
         return sum(map(len, self._steps))
@@ -125,11 +127,11 @@ def _row(name: str, numbers: list[float]) -> dict[str, Any]:
 
 
 def _report(steps: list[Steps], result: Result, style: Style) -> Iterator[Block]:
-    tables, count = Tables(result.belief.hypotheses, style, result.request.mass), sum(map(len, steps))
-    yield from opening(result.request)
-    if count > _MOST_TABLES:
+    views, count = Views(result.belief.hypotheses, style, result.request.mass), sum(map(len, steps))
+    yield from opening(result.request, style, has_draws=bool(count))
+    if count > _MOST_TABLES and not style.worksheet:
         yield Paragraph([f"The last of {counted(count, 'step')}:"])
-        steps, tables.fractions = [steps[-1][len(steps[-1]) - 1 :]], style.exact
+        steps, views.fractions = [steps[-1][len(steps[-1]) - 1 :]], style.exact
     for block in steps:
-        yield from tables.of(block)
-    yield from closing(replace(result, history=()), tables)
+        yield from chain.from_iterable(views.shown(block))
+    yield from closing(replace(result, history=()), views)

@@ -21,16 +21,16 @@ class Traces(Shown):
     """A separate run for each group, in the order of their first rows."""
 
     _cohort: Cohort
-    _exact: bool
+    _style: Style
 
     @classmethod
-    def of(cls, cohort: Cohort, exact: bool, notes: list[str]) -> Traces:
-        return cls(partial(cohort_report, cohort, Style(exact)), notes, cohort, exact)
+    def of(cls, cohort: Cohort, style: Style, notes: list[str]) -> Traces:
+        return cls(partial(cohort_report, cohort, style), notes, cohort, style)
 
     @cached_property
     def groups(self) -> dict[str, Trace]:
         runs = self._cohort.runs(PLOT_DETAIL)
-        return {name: Trace.of(*finish(parts), self._exact, self.notes) for name, parts in runs}
+        return {name: Trace.of(*finish(parts), self._style, self.notes) for name, parts in runs}
 
     def __getitem__(self, key: str) -> dict[str, Trace]:
         """By the key of the JSON output."""

@@ -12,6 +12,8 @@ from .stderr import Progress, note
 def run_by(scenario: Scenario, options: Options, output: Output, progress: Progress) -> None:
     if output.plot is not None:
         raise CallError("--plot draws one run, so it cannot be used with --by", "Pick one group with --where instead.")
+    if output.style.worksheet or output.style.view != "table":
+        raise CallError("--by shows no steps, so it takes no --view or --worksheet", "Pick one group with --where.")
     is_data, notes = output.form in ("csv", "json"), list[str]()
     with output.opened() as (file, _):
         cohort = run_cohort(scenario, options, notes.append, with_steps=is_data)

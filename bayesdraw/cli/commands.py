@@ -19,7 +19,7 @@ _DATA = "data column count out-of running where source sheet encoding"
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     f"draws seed truth from observe {_DATA} by replacement prior until every final ask mass "
-    "exact decimal digits top format csv wide output plot"
+    "exact decimal digits top view worksheet copies format csv wide output plot"
 )
 def run(scenario: str, **flags: Any) -> None:
     """\b
@@ -28,6 +28,8 @@ def run(scenario: str, **flags: Any) -> None:
       bayesdraw run urn.yaml --observe green,red
       bayesdraw run coin.yaml --data tosses.csv --final --ask 'p > 0.5'
       bayesdraw run dice.yaml --data rolls.xlsx --by pupil
+      bayesdraw run medical-test.yaml --view tree
+      bayesdraw run urn.yaml --draws 20 --output lesson.html
       bayesdraw run dice.yaml --until 0.99 --csv | tail -3
 
     Shows prior, likelihood, numerator and posterior after each draw. SCENARIO is a YAML file, or the name of a
@@ -37,13 +39,18 @@ def run(scenario: str, **flags: Any) -> None:
     from ..engine.result import Result
     from ..engine.run import run_steps
     from ..report.doubts import doubts
-    from ..report.run_report import ending
+    from ..report.summary import ending
     from .output import gather, write_run
 
     with Progress() as progress:
         loaded, options, output = gather(scenario, flags)
         if "-" in options.data and sys.stdin.isatty():
             progress.stop()
+        if options.copies:
+            from .copies import run_copies
+
+            run_copies(loaded, options, output, progress)
+            return
         if "by" in options.reading:
             from .by import run_by
 
@@ -60,7 +67,7 @@ def run(scenario: str, **flags: Any) -> None:
         detail = PLOT_DETAIL if output.plot else CHART_DETAIL if output.form == "table" else 0
         parts = run_steps(request, progress.counting(source.batches, request.draws), detail=detail)
         if output.output is None and sys.stdout.isatty():  # the bar makes way for the output
-            parts = progress.until(parts, Result if output.form == "json" else object)
+            parts = progress.until(parts, Result if output.form in ("json", "html") else object)
         with output.opened() as (file, plot):
             result = write_run(parts, output.writer(request, file), to_the_end=output.plot is not None)
             plot(result)
@@ -77,11 +84,11 @@ def run(scenario: str, **flags: Any) -> None:
 @click.option("--quiz", is_flag=True, help="Ask for your estimate before each table.")
 @with_flags(
     f"seed truth from observe {_DATA} replacement prior until ask mass "
-    "exact decimal digits top format csv wide output plot",
+    "exact decimal digits top view worksheet format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
     data="Real draws already made, from a file such as `save` writes.",
     until="Cut `draw N` short once any hypothesis, or that one or a condition, reaches P.",
-    format="At the end, write the run as csv, json, markdown or latex.",
+    format="At the end, write the run as csv, json, markdown, latex or html.",
     output="At the end, write the run to this file.",
     plot="At the end, draw a .png, .svg or .pdf.",
 )
@@ -98,6 +105,8 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
     from ..api.options import PLOT_DETAIL, real_draws
     from ..api.session import Session
     from ..engine.run import run_steps
+    from ..render.guesses import with_estimates
+    from ..report.quiz import quiz_report
     from .output import gather, write_run
     from .prompt import Prompt
 
@@ -108,12 +117,19 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
     given = real_draws(options, session.request.hypotheses.outcomes, note) if options.has_draws else None
     piped = output.form != "table" and output.output is None
     screen, keeps = sys.stderr if piped else sys.stdout, bool(piped or output.output or output.plot)
-    prompt = Prompt(session, output.style, screen, [scenario, f"{scenario}.yaml"], quiz, keeps)
+    if output.style.worksheet and not (piped or output.output):
+        raise CallError("in step, --worksheet is for what is written at the end", "Add --output sheet.tex.")
+    prompt = Prompt(
+        session, output.style._replace(worksheet=False), screen, [scenario, f"{scenario}.yaml"], quiz, keeps
+    )
     with output.opened() as (file, plot):
         cut_short = prompt.converse(given)
         plot(session.result(PLOT_DETAIL if output.plot else 0))
         if piped or output.output:
-            write_run(run_steps(session.so_far(), session.batches()), output.writer(session.so_far(), file))
+            request, guesses = session.so_far(), prompt.guesses
+            with with_estimates(file, output.form, guesses) as draft:
+                last = [] if output.style.worksheet else list(quiz_report(guesses))
+                write_run(run_steps(request, session.batches()), output.writer(request, draft, last))
     if cut_short:
         raise cut_short
 
@@ -193,7 +209,7 @@ def study(scenario: str, **flags: Any) -> None:
                 [csv.study_csv(done) if output.form == "csv" else json.document(records.StudyResult.of(done))], file
             )
         else:
-            Page(output.form, file).end(study_report(done, output.style, loaded.description))
+            Page(output.form, file).end(study_report(done, output.style, described=True))
     if done.request.random_prior:
         note(f"the random prior has seed {done.request.seed}.")
     if done.trials and output.form in ("csv", "json"):

@@ -37,7 +37,7 @@ class _Integer(click.ParamType):  # type: ignore[type-arg]
         if number.denominator != 1 or number < self.least or "%" in str(value):
             self.fail(f"{value} is not a whole number, {self.least} or more.", param, ctx)
         if number > self.most:
-            cause = f"it is past the limit of {self.most:.0e}." if self.most > 99 else f"the most is {self.most}."
+            cause = f"it is past the limit of {self.most:.0e}." if self.most > 9999 else f"the limit is {self.most:,}."
             self.fail(cause, param, ctx)
         return int(number)
 
@@ -60,7 +60,8 @@ class _Flag(NamedTuple):
 
 _FILE = click.Path(readable=False, allow_dash=True)
 _POSITIVE = _Integer(1, limits.COUNT)
-_FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex"])
+_FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex", "html"])
+_VIEWS = click.Choice(["table", "tree", "counts", "odds"])
 _REPEATED = ("observe", "data", "column", "count", "where", "until", "ask", "wrong")
 _FLAGS = {
     "--draws -n": _Flag("N", "Simulate N draws from the hidden urn.", _Integer(0, limits.COUNT)),
@@ -82,7 +83,7 @@ _FLAGS = {
     "--sheet": _Flag("NAME", "The workbook's sheet. [the first]", Text()),
     "--encoding": _Flag("NAME", "The data's encoding. [UTF-8]"),
     "--replacement/--no-replacement": _Flag("", "Put each ball back, or not. [as the file says]"),
-    "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1 or a formula 1/n."),
+    "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1, odds 1:9 or a formula 1/n."),
     "--until": _Flag(
         "[NAME=]P", "Stop once any hypothesis reaches P; or that one, or a condition: 'p > 0.5=0.95'.", Text()
     ),
@@ -94,7 +95,10 @@ _FLAGS = {
     "--decimal": _Flag("", "Never fractions.", default=False),
     "--digits": _Flag("D", "Significant digits on screen. [4]", _Integer(1, 17)),
     "--top": _Flag("K", "Rows on screen. [20]", _POSITIVE, 20),
-    "--format": _Flag("F", "table, csv, json, markdown or latex. [table]", _FORMATS),
+    "--view": _Flag("V", "Show each step as a table, tree, counts or odds. [table]", _VIEWS, "table"),
+    "--worksheet": _Flag("", "Leave the numbers blank. Without it, the same call is the answer key.", default=False),
+    "--copies": _Flag("N", "N runs on successive seeds, each on its own page.", _Integer(1, limits.COPIES)),
+    "--format": _Flag("F", "table, csv, json, markdown, latex or html. [table]", _FORMATS),
     "--csv": _Flag("", "Short for --format csv.", default=False),
     "--wide": _Flag("", "CSV with one row a step and one column a hypothesis.", default=False),
     "--output -o": _Flag("FILE", "Write to this file, in the format of its extension.", _FILE),

@@ -17,6 +17,7 @@ from ..model.scenario import Scenario
 from ..reading.scenario.document import read_file
 from ..render.files import destination
 from ..render.pages import Page, PageWriter
+from ..report.blocks import Block
 from ..report.style import Style
 from .endings import outlasting
 from .stderr import note
@@ -28,6 +29,7 @@ if TYPE_CHECKING:
     Subject = Result | Study | Plan  # of a plot
 
 _EXTENSIONS = {"": "table", ".txt": "table", ".csv": "csv", ".json": "json", ".md": "markdown", ".tex": "latex"}
+_EXTENSIONS |= {".html": "html", ".htm": "html"}
 _PICTURES = (".png", ".svg", ".pdf")
 
 
@@ -55,14 +57,17 @@ class Output(NamedTuple):
             return "csv"
         extension = _extension(self.output or "")
         if self.format is None and extension not in _EXTENSIONS:
-            hint = "End it in .csv, .json, .md, .tex or .txt, or give --format. For a picture, use --plot."
+            hint = "End it in .csv, .json, .md, .tex, .html or .txt, or give --format. For a picture, use --plot."
             raise CallError(f"no format goes with {extension}", hint, Place("--output"))
         return self.format or _EXTENSIONS[extension]
 
-    def check(self, inputs: Sequence[str | None]) -> None:
+    def check(self, inputs: Sequence[str | None], copies: int | None) -> None:
         exclusive(exact=self.style.exact, decimal=self.style.decimal)
         if self.format not in (None, self.form):
             raise CallError(f"--{'wide' if self.wide else 'csv'} and --format {self.format} cannot be used together")
+        handout = {"view": self.style.view != "table", "worksheet": self.style.worksheet, "copies": bool(copies)}
+        if (flag := next(filter(handout.get, handout), None)) and self.form in ("csv", "json"):
+            raise CallError(f"--{flag} is for the screen and for handouts, not for {self.form.upper()}")
         if self.plot is not None:
             _picture_form(self.plot)
         for path in filter(None, (self.output, self.plot)):
@@ -84,8 +89,8 @@ class Output(NamedTuple):
             for subject in subjects:
                 draw(subject)
 
-    def writer(self, request: Request, file: BinaryIO) -> Writer:
-        """Each is imported only when it is used: a short run takes about as long as its imports."""
+    def writer(self, request: Request, file: BinaryIO, last: Sequence[Block] = ()) -> Writer:
+        """On a page, `last` follows the summary. Each writer is imported only when it is used, to start sooner."""
         if self.form == "json":
             from ..render.json import JsonWriter
 
@@ -94,7 +99,11 @@ class Output(NamedTuple):
             from ..render.csv import LongWriter, WideWriter
 
             return (WideWriter if self.wide else LongWriter)(request, self.style.exact, file)
-        return PageWriter(request, self.style, Page(self.form, file))
+        if self.form == "html" and not self.style.worksheet:
+            from ..render.lesson import LessonWriter
+
+            return LessonWriter(request, self.style, file, last)
+        return PageWriter(request, self.style, Page(self.form, file), last)
 
 
 def write_run(parts: Iterator[Steps | Result], writer: Writer, to_the_end: bool = False) -> Result:
@@ -166,5 +175,8 @@ def gather(name: str, flags: dict[str, Any]) -> tuple[Scenario, Options, Output]
 
     options = Options(**those(Options._fields), reading=given_for_data(flags))
     output = Output(**those(Output._fields), style=Style(**those(Style._fields)))
-    output.check([name, f"{name}.yaml", *options.data])
-    return load_scenario(name), options, output
+    output.check([name, f"{name}.yaml", *options.data], options.copies)
+    scenario = load_scenario(name)
+    if scenario.bundled and name.endswith(".yaml") and (output.form != "table" or output.output):
+        note(f"this is the bundled {name}.")  # on the screen, the title says so
+    return scenario, options, output

@@ -46,4 +46,4 @@ def plan(scenario: str, wrong: tuple[str, ...], sequential: bool, **flags: Any) 
 
             write_chunks([document(PlanResult.of(made))], file)
         else:
-            Page(output.form, file).end(plan_report(made, output.style, loaded.description))
+            Page(output.form, file).end(plan_report(made, output.style, described=True))

@@ -14,20 +14,22 @@ from ..engine.stopping import target_reached
 from ..errors import BayesdrawError, InputError, Place
 from ..labels import counted, listing, suggestion
 from ..model.sourced import SourcedOutcomes
-from ..numbers.numerals import NUMBER, read_count, read_number
+from ..numbers.numerals import NUMBER, read_count, read_number, read_odds
 from ..reading.arguments import read_source
 from ..reading.data.datafile import holds_only_draws
 from ..reading.observations import Observations
 from ..render.csv import saved_draws
 from ..render.files import destination, write_chunks
 from ..render.terminal import Terminal
-from ..report.blocks import Block, Paragraph, Table
+from ..report.blocks import Block, Paragraph, Table, Tree
 from ..report.chance_tables import has_ranges
 from ..report.charts import charts
-from ..report.quiz import Guess, quiz_report, quiz_subject
-from ..report.run_report import RANGES_NOTE, reveal, summary
+from ..report.problem import problem
+from ..report.quiz import Guess, Question, question, quiz_report
+from ..report.run_report import RANGES_NOTE, reveal
 from ..report.style import Style
-from ..report.tables import Tables, step_title
+from ..report.summary import summary
+from ..report.views import Views
 from ..report.words import manner, masthead, target_words
 from .endings import ignore_signals, outlasting
 from .output import plotting, protect
@@ -54,11 +56,13 @@ class Prompt:
         """`keeps` says that the draws are written somewhere at the end, so they must outlast the screen."""
         self._keeps = keeps
         self._session, self._screen, self._inputs, self._quiz = session, screen, inputs, quiz
-        self._terminal, self._tables = Terminal(screen), Tables(session.request.hypotheses, style, session.request.mass)
+        self._terminal, self._views = Terminal(screen), Views(session.request.hypotheses, style, session.request.mass)
         self._outcomes = session.request.hypotheses.outcomes
         self._typing, self._over = sys.stdin.isatty(), False
-        self._guesses: list[Guess] = []
-        self._earlier: list[tuple[bool, int]] = []  # before each entry: whether fractions showed, and the guesses
+        self.guesses: list[Guess] = []  # about the draws that stand
+        self._earlier: list[
+            tuple[bool, list[Guess]]
+        ] = []  # before each entry: whether fractions showed, and the guesses
         if hasattr(sys.stdin, "reconfigure"):
             with suppress(OSError):  # --prior - or --data - has begun to read it
                 sys.stdin.reconfigure(encoding=None if self._typing else "utf-8", errors="replace")
@@ -85,10 +89,10 @@ class Prompt:
     def _converse(self, given: Source | None) -> None:
         session, request = self._session, self._session.request
         line = f"Draws {manner(request.hypotheses.urns)}: real if typed, simulated if from the hidden urn."
-        blocks = masthead(request.scenario.title, request.scenario.description, f"{line} Seed {request.seed}.")
+        blocks = masthead(request.scenario, f"{line} Seed {request.seed}.", described=not self._quiz)
         if has_ranges(request.hypotheses):
             blocks.append(Paragraph([RANGES_NOTE]))
-        blocks.append(self._tables.prior(request.prior))
+        blocks += problem(request.prior, self._views.style) if self._quiz else [self._views.prior(request.prior)]
         if given:
             blocks += self._entered(session.observe(given.batches), "real", quiz=False)
             given.report(session.belief.seen.total)
@@ -100,7 +104,7 @@ class Prompt:
                     self._show(list(self._obey(typed)))
                 except BayesdrawError as error:
                     say(str(error))
-        self._show([*self._summary(), *quiz_report(self._guesses), *(self._reveal() if session.simulated else ())])
+        self._show([*self._summary(), *quiz_report(self.guesses), *(self._reveal() if session.simulated else ())])
 
     def _advice(self) -> Block:
         action = "play the file's next observed draw" if self._session.scripted else "draw from the hidden urn"
@@ -156,15 +160,15 @@ class Prompt:
 
     def _entered(self, entry: list[Steps], kind: str, quiz: bool) -> list[Block]:
         """The tables of an entry. In a quiz, each waits for an estimate."""
-        self._earlier.append((self._tables.fractions, len(self._guesses)))
+        self._earlier.append((self._views.fractions, list(self.guesses)))
         blocks: list[Block] = []
         for steps in entry:
-            for step, table in enumerate(self._tables.of(steps)):
-                if quiz:
+            for step, (first, *more) in enumerate(self._views.shown(steps)):
+                if quiz and (asked := question(steps[step : step + 1])):
                     self._show(blocks)
-                    self._ask(steps[step : step + 1])
-                    blocks = []
-                blocks.append(table._replace(title=f"{table.title} ({kind})"))
+                    blocks = self._ask(asked)
+                assert isinstance(first, Table | Tree)
+                blocks += [first._replace(title=f"{first.title} ({kind})"), *more]
         belief = self._session.belief
         if target := target_reached(belief, self._session.request.until):
             blocks.append(Paragraph([f"{target_words(belief.hypotheses, target, 'reached')}."]))
@@ -193,18 +197,17 @@ class Prompt:
 
     def _undo(self) -> Iterator[Block]:
         self._session.undo()
-        self._tables.fractions, guesses = self._earlier.pop()
-        del self._guesses[guesses:]
+        self._views.fractions, self.guesses = self._earlier.pop()
         yield Paragraph([f"Undone. That leaves {counted(self._session.belief.seen.total, 'draw')}."])
 
     def _reset(self) -> Iterator[Block]:
         self._session.reset()
-        self._earlier.append((self._tables.fractions, len(self._guesses)))
-        self._tables.fractions = self._earlier[0][0]
-        yield self._tables.prior(self._session.belief)
+        self._earlier.append((self._views.fractions, list(self.guesses)))
+        self._views.fractions, self.guesses = self._earlier[0][0], []
+        yield self._views.prior(self._session.belief)
 
     def _summary(self) -> Iterator[Block]:
-        return summary(self._session.result(), self._tables)
+        return summary(self._session.result(), self._views)
 
     def _reveal(self) -> Iterator[Block]:
         yield from reveal(self._session.request)
@@ -261,19 +264,18 @@ class Prompt:
         self._over = True
         return []
 
-    def _ask(self, steps: Steps) -> None:
-        title = step_title(steps, 0)
-        name, prior, posterior = quiz_subject(steps.before, steps.after)
+    def _ask(self, asked: Question) -> list[Block]:
+        """Gives the reply to the estimate, if there is one."""
         if not self._over:
-            self._show([Paragraph([f'{title}. How probable is "{name}" now?'])])
-        while not self._over and (line := self._read("[like 83%, 0.83 or 5/6 | Enter: skip] ")):
-            with suppress(InputError):
-                if 0 <= (estimate := read_number(line)) <= 1:
-                    self._guesses.append(Guess(title, name, prior, float(estimate), posterior))
-                    return
+            self._show([Paragraph([f"{asked.step}. {asked.words}"])])
+        while not self._over and (line := self._read("[like 83%, 0.83, 5/6 or 5:1 | Enter: skip] ")):
+            if (estimate := _estimate_in(line)) is not None:
+                self.guesses.append(Guess(asked, estimate))
+                return [Paragraph([self.guesses[-1].reply])]
             self._over = line.lower().removeprefix("/") == "quit"
             if not self._over:
-                say("Give a probability from 0 to 1, like 83%, 0.83 or 5/6, or press Enter to skip.")
+                say("Give a probability from 0 to 1, like 83%, 0.83 or 5/6, or odds like 5:1. Press Enter to skip.")
+        return []
 
     def _edit_lines(self) -> None:
         with suppress(ImportError):
@@ -283,3 +285,12 @@ class Prompt:
             readline.set_completer(lambda start, index: [*(w for w in words if w.startswith(start)), None][index])
             readline.set_completer_delims(",;")
             readline.parse_and_bind("bind ^I rl_complete" if "libedit" in (readline.__doc__ or "") else "tab: complete")
+
+
+def _estimate_in(text: str) -> float | None:
+    with suppress(InputError, ZeroDivisionError):
+        odds = [read_number(part) for part in read_odds(text) or ()]
+        estimate = odds[0] / sum(odds) if len(odds) == 2 and min(odds) >= 0 else read_number(text)
+        if 0 <= estimate <= 1:
+            return float(estimate)
+    return None

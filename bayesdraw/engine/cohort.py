@@ -95,7 +95,7 @@ class Cohort:
         for names, steps in self.ends():
             for row, name in enumerate(names):
                 belief = steps.beliefs.at(row)
-                result = Result(self.request, belief, (belief.seen,) if detail else ())
+                result = Result(self.request, belief, (belief.seen,) if detail else (), in_order=False)
                 yield name, [steps.of_group(row), result] if belief.seen.total else [result]
 
 

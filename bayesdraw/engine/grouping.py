@@ -84,8 +84,10 @@ class History:
     def __init__(self, detail: int) -> None:
         self._gatherer = _Gatherer(1, detail) if detail else None
         self._closed: list[Tally] = []
+        self.in_order = True  # whether every draw's place is known
 
     def add(self, batch: Batch) -> Batch:
+        self.in_order &= len(batch) == batch.tally.total
         if self._gatherer:
             self._closed += self._gatherer.add(batch)
         return batch

@@ -39,12 +39,13 @@ class Result:
     request: Request
     belief: Belief
     history: tuple[Tally, ...] = ()  # all the draws, in ever longer tallies; kept only if a chart needs it
+    in_order: bool = True  # false if some draws came as a tally, inside which the beliefs are not known
     digits: float = 0  # that its fractions may have
 
     def in_fractions(self, digits: float) -> Result:
         """The same result, whose probabilities all have their fractions. Raises TooLong past so many digits."""
         request = replace(self.request, prior=exact_belief(self.request.prior, digits))
-        result = Result(request, exact_belief(self.belief, digits), self.history, digits)
+        result = replace(self, request=request, belief=exact_belief(self.belief, digits), digits=digits)
         _ = result.asked  # an integral can be too long where the posterior is not
         return result
 

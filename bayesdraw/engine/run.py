@@ -35,7 +35,7 @@ def run_steps(
             history.add(steps.batch)
         belief = steps.after
         yield steps
-    yield Result(request, belief, history.tallies())
+    yield Result(request, belief, history.tallies(), history.in_order)
 
 
 def finish(parts: Iterable[Steps | Result]) -> tuple[list[Steps], Result]:

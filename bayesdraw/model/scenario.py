@@ -30,6 +30,7 @@ class Scenario:
     hypotheses_obstacle: InputError | None
     urn_obstacle: InputError | None
     add_obstacle: CallError | None  # if the file has `add`: why replacement cannot be chosen at all
+    bundled: bool = False
 
     def __repr__(self) -> str:
         return f"<Scenario {self.title!r}: {len(self.hypotheses or ()):,} hypotheses>"

@@ -33,6 +33,12 @@ def read_number(text: str) -> Fraction:
     return _fraction(top) / (-divisor if sign == "-" else divisor)
 
 
+def read_odds(text: str) -> list[str] | None:
+    """The numbers of odds such as 1:9, and None for any other text."""
+    parts = [part.strip() for part in text.split(":")]
+    return parts if len(parts) > 1 and all(map(NUMBER.fullmatch, parts)) else None
+
+
 def _fraction(text: str) -> Fraction:
     if len(text) <= limits.FORMULA_DIGITS:
         digits, exponent = read_decimal(text)

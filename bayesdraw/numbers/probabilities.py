@@ -38,6 +38,18 @@ class Probability(NamedTuple):
     def certain(self) -> bool:
         return self.log2 == 0
 
+    def times(self, other: Probability) -> Probability:
+        exact = None if self.exact is None or other.exact is None else self.exact * other.exact
+        return Probability(self.value * other.value, self.log2 + other.log2, exact)
+
+    def complement(self) -> Probability:
+        if self.exact is not None:
+            return Probability.of(1 - self.exact)
+        if self.certain:
+            return Probability(0.0, -math.inf)
+        value = -math.expm1(self.log2 * math.log(2))
+        return Probability(value, min(math.log2(value), -DOUBT * self.possible))
+
 
 class Probabilities:
     """An array of them. Its last axis is the hypotheses."""

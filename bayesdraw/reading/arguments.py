@@ -15,7 +15,7 @@ from ..model.outcomes import Outcomes
 from ..model.prior import Prior, check_some, check_weights
 from ..model.sourced import SourcedOutcomes
 from ..model.sources import AnyUrns
-from ..numbers.numerals import NUMBER
+from ..numbers.numerals import NUMBER, read_odds
 from ..numbers.operations import RowError
 from ..numbers.rationals import Rationals
 from .observations import Observations
@@ -137,7 +137,7 @@ def read_group(condition: str, hypotheses: Hypotheses) -> Group:
 
 def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior:
     """Weights in the file's order or by name, or a formula of the parameters."""
-    items = split(prior) if isinstance(prior, str) else _in_order(prior, hypotheses)
+    items = read_odds(prior) or split(prior) if isinstance(prior, str) else _in_order(prior, hypotheses)
     is_formula = isinstance(prior, str) and not (items and all(map(NUMBER.fullmatch, items)))
     if not is_formula and len(items) != len(hypotheses):
         cause = f"there are {len(hypotheses):,} hypotheses, and this gives weights for {len(items):,}"
@@ -154,7 +154,7 @@ def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior
         raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
     except InputError as error:
         if is_formula and not NUMBER.fullmatch("".join(items[:1])):
-            kinds = "A prior is uniform, random, a CSV file, weights such as 2,1,1 or a formula such as 1/n."
+            kinds = "A prior is uniform, random, a CSV file, weights such as 2,1,1, odds such as 1:9, or a formula such as 1/n."
             error.hint = f"{error.hint} {kinds}".lstrip()
         raise
     if not is_formula and (missed := missed_total(list(map(label_text, items)), "prior")):

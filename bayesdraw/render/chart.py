@@ -25,7 +25,9 @@ def draw(chart: Chart, width: int, plain: bool) -> list[Line]:
     cells = [[(" ", "")] * columns for _ in range(_HEIGHT)]
     for position, series in reversed(list(enumerate(chart.series))):
         x = (scale(series.x) - scale(low)) / ((scale(high) - scale(low)) or 1) * (2 * columns - 1)
-        rows = _dots(Series("", x.round(), (series.y / peak * (4 * _HEIGHT - 1)).round()), columns, chart.filled)
+        rows = _dots(
+            series._replace(x=x.round(), y=(series.y / peak * (4 * _HEIGHT - 1)).round()), columns, chart.filled
+        )
         for row, text in zip(cells, rows, strict=True):
             for column, dots in enumerate(text):
                 if ord(dots) > _BLANK:
@@ -59,6 +61,9 @@ def _dots(series: Series, columns: int, filled: bool) -> list[str]:
     if filled:
         for column, height in zip(x, y, strict=True):
             canvas.line(column, 0, column, height)
+    elif not series.joined:
+        for point in zip(series.x.tolist(), series.y.tolist(), strict=True):
+            canvas.point(*point)
     else:
         x, y = [*x, series.x[-1]], [*y, series.y[-1]]
         for ends in zip(x, y, x[1:], y[1:], strict=False):

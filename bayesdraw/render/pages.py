@@ -1,58 +1,76 @@
-"""Blocks as one document: for the terminal, or in Markdown or LaTeX."""
+"""Blocks as one document: for the terminal, or in Markdown, LaTeX or HTML."""
 
 import codecs
 import sys
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
+from importlib import import_module
 from itertools import chain
-from typing import BinaryIO, TextIO, cast
+from typing import TYPE_CHECKING, BinaryIO, TextIO, cast
 
 from ..bayes import Steps
 from ..engine.request import Request
 from ..engine.result import Result
-from ..report.blocks import Block
+from ..report.blocks import Block, Heading
 from ..report.run_report import closing, opening
 from ..report.style import Style
-from ..report.tables import Tables
+from ..report.views import Views
 from .files import write_chunks
+
+if TYPE_CHECKING:
+    from .markup import Markup
+
+_MODULES = {"markdown": ".markdown", "latex": ".latex", "html": ".hypertext"}
 
 
 class Page:
     def __init__(self, form: str, file: BinaryIO) -> None:
         """Each renderer is imported only when it is used: a short run takes about as long as its imports."""
-        self._file, self._start, self._end = file, "", ""
-        if form == "table":
+        self._file, self._started = file, False
+        self._markup: Markup | None = None
+        self.is_handout = form != "table"
+        if self.is_handout:
+            self._markup = getattr(import_module(_MODULES[form], __package__), form.upper())
+        else:
             from .terminal import Terminal
 
-            self.show = Terminal(
-                sys.stdout if file is sys.stdout.buffer else cast(TextIO, codecs.getwriter("utf-8")(file))
-            ).show
-        else:
-            from .markup import LATEX, MARKDOWN
+            stream = sys.stdout if file is sys.stdout.buffer else cast(TextIO, codecs.getwriter("utf-8")(file))
+            self._terminal = Terminal(stream)
 
-            self._markup = LATEX if form == "latex" else MARKDOWN
-            self._start, self._end, self.show = self._markup.start, self._markup.end, self._show_markup
+    def show(self, blocks: Iterable[Block]) -> None:
+        if self._markup is None:
+            self._terminal.show(blocks)
+            return
+        start = ""
+        if not self._started:
+            blocks = list(blocks)
+            start = self._markup.start(blocks[0].text if blocks and isinstance(blocks[0], Heading) else "")
+        write_chunks([(start + self._markup.render(blocks)).encode()], self._file)
+        self._started = True
 
-    def _show_markup(self, blocks: Iterable[Block]) -> None:
-        write_chunks([(self._start + self._markup.render(blocks)).encode()], self._file)
-        self._start = ""
-
-    def end(self, blocks: Iterable[Block]) -> None:
+    def end(self, blocks: Iterable[Block] = ()) -> None:
         self.show(list(blocks))
-        write_chunks([self._end.encode()], self._file)
+        if self._markup:
+            write_chunks([self._markup.end.encode()], self._file)
 
 
 class PageWriter:
-    def __init__(self, request: Request, style: Style, page: Page) -> None:
-        self._request, self._tables, self._page = request, Tables(request.hypotheses, style, request.mass), page
-        self._opening: list[Block] = []
+    def __init__(
+        self, request: Request, style: Style, page: Page, last: Sequence[Block] = (), ends: bool = True
+    ) -> None:
+        """`last` follows the summary. Unless it `ends` the document, another run may follow."""
+        self._request, self._views = request, Views(request.hypotheses, style, request.mass)
+        self._page, self._last, self._ends, self._opened = page, last, ends, False
 
     def start(self) -> None:
         """The opening waits for the first table, so that an error in that leaves no output."""
-        self._opening = opening(self._request)
+
+    def _opening(self, has_draws: bool) -> list[Block]:
+        opened, self._opened = self._opened, True
+        return [] if opened else opening(self._request, self._views.style, self._page.is_handout, has_draws)
 
     def add(self, steps: Steps) -> None:
-        self._page.show(chain(self._opening, self._tables.of(steps)))
-        self._opening = []
+        self._page.show(chain(self._opening(has_draws=True), chain.from_iterable(self._views.shown(steps))))
 
     def finish(self, result: Result) -> None:
-        self._page.end([*self._opening, *closing(result, self._tables)])
+        blocks = [*self._opening(has_draws=False), *closing(result, self._views), *self._last]
+        (self._page.end if self._ends else self._page.show)(blocks)

@@ -4,7 +4,6 @@ import io
 import textwrap
 import warnings
 from collections.abc import Callable, Sequence
-from fractions import Fraction
 from typing import Any, BinaryIO
 
 import matplotlib
@@ -21,16 +20,16 @@ from ..engine.study import Study
 from ..errors import clip
 from ..labels import counted, printable
 from ..report import curves
-from ..report.blocks import Series
+from ..report.blocks import COLOURS, Series
 from ..report.densities import chance_panels, rival_densities
 from ..report.plan_report import curve_caption
 from ..report.study_report import study_lines
 from ..report.style import percent
 from ..report.words import marked
 
-# Okabe and Ito's palette for colour-blind readers, with a line style for each so that grey print works too.
-COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
+# A line style for each colour, so that grey print works too.
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 1)), (0, (8, 3)))
+_MARKERS = "os^Dv<>P"
 _PRIOR, _TRUTH = "#BBBBBB", COLOURS[3]
 _WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS")
 _CELLS = 2e7
@@ -87,7 +86,10 @@ def _draws_axis(axes: Axes, draws: np.ndarray) -> None:
     axes.xaxis.set_major_formatter(
         FuncFormatter(lambda x, _: f"{x:,.0f}" if x < 1e5 else f"{x:.3g}".replace("e+0", "e"))
     )
-    axes.set(xlabel="Draws (log scale)" if long else "Draws", xlim=(0, max(draws[-1], 1) * 1.02))
+    axes.set(
+        xlabel="Draws (log scale)" if long else "Draws",
+        xlim=(0 if long else -0.02 * draws[-1], max(draws[-1], 1) * 1.02),
+    )
 
 
 def _lines(axes: Axes, lines: Sequence[Series], bold: int | None = None) -> None:
@@ -95,6 +97,8 @@ def _lines(axes: Axes, lines: Sequence[Series], bold: int | None = None) -> None
     for position, line in enumerate(lines):
         width, dashes = (2.6, "-") if position == bold else (1.5, _DASHES[position])
         marker = "o" if len(line.x) <= 25 else ""
+        if not line.joined:
+            marker, dashes = _MARKERS[position], ""
         handles += axes.plot(line.x, line.y, color=COLOURS[position], lw=width, linestyle=dashes, marker=marker, ms=4)
     _legend(axes, [marked(_text(line.name), position == bold) for position, line in enumerate(lines)], handles)
     _draws_axis(axes, lines[0].x)
@@ -114,7 +118,7 @@ def run_figure(result: Result) -> Figure:
         if of_hypotheses:
             _by_hypothesis(result, *grid[0])
         for panel, (left, right) in zip(panels, grid[int(of_hypotheses) :], strict=False):
-            _by_value(panel, result.request.mass, left, right)
+            _by_value(panel, result, left, right)
         grid[0, 1].set_title(f"Before and after {counted(result.draws, 'draw')}")
         if rivals:
             _by_source(result, rivals, *grid[-1])
@@ -140,10 +144,19 @@ def _by_hypothesis(result: Result, left: Axes, right: Axes) -> None:
     _legend(right, ["prior", "posterior"], [prior, posterior])
 
 
-def _by_value(panel: curves.Panel, mass: Fraction, left: Axes, right: Axes) -> None:
-    draws, (low, median, high), name = panel.draws, panel.quantiles, _text(panel.name)
-    over: list[Any] = left.plot(draws, median, color=COLOURS[0], marker="o" if len(draws) <= 25 else "", markersize=4)
-    over.append(left.fill_between(draws, low, high, color=COLOURS[5], alpha=0.4, linewidth=0))
+def _band(axes: Axes, panel: curves.Panel, place: int, joined: bool) -> list[Any]:
+    """The median and the interval over the draws. Nothing is drawn across a tally."""
+    draws, (low, median, high), colour = panel.draws, panel.quantiles, COLOURS[place]
+    marker = _MARKERS[place] if len(draws) <= 25 or not joined else ""
+    [line] = axes.plot(draws, median, color=colour, linestyle=_DASHES[place] if joined else "", marker=marker, ms=4)
+    if joined:
+        return [line, axes.fill_between(draws, low, high, color=colour, alpha=0.22, linewidth=0)]
+    return [line, axes.vlines(draws, low, high, color=colour, alpha=0.3, linewidth=5 if len(draws) <= 60 else 2)]
+
+
+def _by_value(panel: curves.Panel, result: Result, left: Axes, right: Axes) -> None:
+    draws, name, mass = panel.draws, _text(panel.name), result.request.mass
+    over = _band(left, panel, 0, result.in_order)
     beside = []
     for curve in panel.curves:
         beside += right.plot(
@@ -164,9 +177,8 @@ def _by_value(panel: curves.Panel, mass: Fraction, left: Axes, right: Axes) -> N
 def _by_source(result: Result, panels: Sequence[curves.Panel], left: Axes, right: Axes) -> None:
     over, beside = [], []
     for place, (panel, density) in enumerate(zip(panels, rival_densities(result.belief), strict=True)):
-        colour, (low, median, high) = COLOURS[place], panel.quantiles
-        over += left.plot(panel.draws, median, color=colour, linestyle=_DASHES[place])
-        left.fill_between(panel.draws, low, high, color=colour, alpha=0.2, linewidth=0)
+        colour = COLOURS[place]
+        over += _band(left, panel, place, result.in_order)[:1]
         beside += right.plot(density.x, density.y, color=colour, linestyle=_DASHES[place])
         right.fill_between(density.x, density.y, color=colour, alpha=0.2, linewidth=0)
         if panel.truth is not None:

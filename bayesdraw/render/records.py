@@ -20,10 +20,10 @@ from ..engine.study import Study
 from ..model.events import Query
 from ..numbers.probabilities import Probability
 from ..report.blocks import Block
-from ..report.run_report import summary
+from ..report.figures import Figuring
 from ..report.study_report import study_curves, study_report
 from ..report.style import Style
-from ..report.tables import Tables
+from ..report.summary import summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -53,9 +53,9 @@ class Shown:
         return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
-        from .markup import HTML
+        from .hypertext import HTML
 
-        return HTML.start + HTML.render(self.blocks()) + HTML.end
+        return f'<div class="tex2jax_ignore mathjax_ignore">\n{HTML.render(self.blocks())}</div>\n'
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
@@ -121,7 +121,7 @@ class Summary(Shown, Record):
             return each.mean, each.sd, median, interval
 
         return cls(
-            partial(summary, result, Tables(hypotheses, Style(exact))),
+            partial(summary, result, Figuring(hypotheses, Style(exact))),
             list(notes),
             draws=result.draws,
             leaders=hypotheses.names(result.leaders),

@@ -20,7 +20,7 @@ from rich import box
 from rich.cells import cell_len, chop_cells
 
 from ..labels import printable
-from ..report.blocks import Block, Chart, Heading, Line, Paragraph, Table
+from ..report.blocks import MATHS, Block, Branch, Chart, Heading, Line, NewPage, Paragraph, Table, Tree
 
 if TYPE_CHECKING:
     from rich.console import Console
@@ -80,6 +80,10 @@ class Terminal:
     def _lines(self, block: Block) -> Iterable[Line]:
         if isinstance(block, Table):
             return self._table(block)
+        if isinstance(block, Tree):
+            return self._table(self._as_table(block))
+        if isinstance(block, NewPage):
+            return [[("=" * min(self.width, _WIDEST_TEXT), "dim")]]
         if isinstance(block, Chart):
             from .chart import draw
 
@@ -88,10 +92,27 @@ class Terminal:
             return [*self._wrapped(block.title, "bold"), *lines]
         if isinstance(block, Paragraph):
             styles = chain(["bold red"] if block.warning else [], repeat(""))
-            return [
-                line for text, style in zip(block.lines, styles, strict=False) for line in self._wrapped(text, style)
-            ]
-        return self._wrapped(block.text, "bold underline" if block.main else "bold")
+            texts = (MATHS.sub(r"\1", text) for text in block.lines)
+            return [line for text, style in zip(texts, styles, strict=False) for line in self._wrapped(text, style)]
+        lines = self._wrapped(block.text, "bold underline" if block.main else "bold")
+        if block.aside and cell_len(lines[-1][0][0] + block.aside) + 3 <= self.width:
+            lines[-1].append((f" ({block.aside})", "dim"))
+        return lines
+
+    def _as_table(self, tree: Tree) -> Table:
+        """The guides of the branches go before their labels, so that the chances line up."""
+        fork, last, trunk = ("|-- ", "`-- ", "|   ") if self._plain else ("├── ", "└── ", "│   ")
+
+        def rows(branches: Sequence[Branch], guides: str) -> Iterator[tuple[str, Branch]]:
+            for place, branch in enumerate(branches, 1):
+                is_last = place == len(branches)
+                yield guides + (last if is_last else fork) + branch.label, branch
+                yield from rows(branch.branches, guides + ("    " if is_last else trunk))
+
+        found = list(rows(tree.branches, ""))
+        cells = [(name, branch.chance, branch.product, "<-" if branch.taken else "") for name, branch in found]
+        styles = ["bold" if branch.taken else "" for _, branch in found]
+        return Table(tree.title, ("Branch", "Chance", "Product", ""), cells, (), tree.caption, [3], styles=styles)
 
     def _wrapped(self, text: str, style: str) -> list[Line]:
         text, width = self.text(text), min(self.width, _WIDEST_TEXT)
@@ -104,6 +125,7 @@ class Terminal:
     def _table(self, table: Table) -> Iterator[Line]:
         if table.title:
             yield from self._wrapped(table.title, "bold cyan")
+        table = _with_last_text_folded(table, self.width)
         header = list(map(self.text, table.header))
         columns = [list(column) for column in zip(header, *table.body, strict=True)]
         for position in (0, *table.texts):
@@ -111,7 +133,7 @@ class Terminal:
         widths = [max(map(len if "".join(column).isascii() else cell_len, column)) for column in columns]
         roomy = [max(width, table.least_width) if 0 < i < 5 else width for i, width in enumerate(widths)]
         remark = max(map(len, table.remarks), default=0)
-        for sizes, gap, extra in ((roomy, 3, 18), (roomy, 2, 14), (widths, 2, remark + 2)):
+        for sizes, gap, extra in ((roomy, 3, 14), (roomy, 2, 11), (widths, 2, remark + 2)):
             if sum(sizes) + gap * (len(sizes) - 1) + 1 + (extra if table.bars else 0) <= self.width:
                 yield from self._panel(table, columns, range(len(columns)), sizes, gap)
                 break
@@ -149,16 +171,29 @@ class Terminal:
                 yield rule
 
     def _tails(self, table: Table, room: int) -> list[tuple[str, str]]:
-        """Each row's remark and bar, as far as there is room."""
+        """Each row's remark or bar, as far as there is room."""
         if not table.bars or max(map(len, table.remarks)) > room:
             return []
-        lead = max((len(r) + 1 for r, bar in zip(table.remarks, table.bars, strict=True) if r and bar), default=0)
-        length, tails = min(room, 22) - lead, []
+        length, tails = min(room, 22), []
         for remark, share in zip(table.remarks, table.bars, strict=True):
             full, part = divmod(round(share * length * 8), 8) if length >= 5 else (0, 0)
-            bar = "#" * (full + (part > 3)) if self._plain else ("█" * full + _EIGHTHS[part]).rstrip()
-            tails.append((remark.ljust(lead) if bar else remark, bar))
+            tails.append((remark, "#" * (full + (part > 3)) if self._plain else ("█" * full + _EIGHTHS[part]).rstrip()))
         return tails
+
+
+def _with_last_text_folded(table: Table, room: int) -> Table:
+    """If a table ends in a column of long text, that runs on in further rows."""
+    if len(table.header) - 1 not in table.texts or table.styles:
+        return table
+    *others, last = (max(map(cell_len, column)) for column in zip(table.header, *table.body, strict=True))
+    width = room - 1 - sum(others) - 3 * len(others)
+    if last <= width or width < 2 * _NARROWEST_NAMES:
+        return table
+    rows = []
+    for *cells, text in table.rows:
+        first, *more = _folded(text, width)
+        rows += [[*cells, first], *([""] * len(cells) + [line] for line in more)]
+    return table._replace(rows=rows)
 
 
 def _padded(cells: list[str], width: int, left: bool) -> list[str]:

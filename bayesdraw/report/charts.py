@@ -7,6 +7,13 @@ from .blocks import Chart, Series
 from .curves import leading, line_chart, parameter_axes
 from .densities import densities, pictured_outcomes, rival_densities
 
+_FEWEST_STEPS = 5
+
+
+def has_history(result: Result) -> bool:
+    """Whether there are steps enough for a chart to show more than the tables do."""
+    return sum(tally.total > 0 for tally in result.history) >= _FEWEST_STEPS
+
 
 def charts(result: Result) -> Iterator[Chart]:
     hypotheses, posterior = result.belief.hypotheses, result.belief.posterior

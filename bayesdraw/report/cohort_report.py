@@ -24,7 +24,7 @@ def cohort_report(cohort: Cohort, style: Style) -> Iterator[Block]:
     if request.random_prior:
         how += f" The random prior has seed {request.seed}."
     rows, doubt = list(_rows(cohort, style)), poor_fit_words(cohort)
-    yield from masthead(request.scenario.title, request.scenario.description, how)
+    yield from masthead(request.scenario, how)
     yield Heading(f"Summary of {counted(len(rows), 'group')}, after {counted(cohort.totals.tally.total, 'draw')}")
     if doubt:
         yield Paragraph([doubt], warning=True)

@@ -63,7 +63,9 @@ def leading(result: Result, most: int, cells: float, also: int | None = None) ->
     if also is not None:
         scores[also] = 2
     name = result.belief.hypotheses.name
-    return {row: Series(name(row), draws, posteriors[:, row]) for row in highest(scores, most).tolist()}
+    return {
+        row: Series(name(row), draws, posteriors[:, row], result.in_order) for row in highest(scores, most).tolist()
+    }
 
 
 class Panel(NamedTuple):
@@ -107,5 +109,5 @@ def line_chart(title: str, lines: list[Series]) -> Chart:
         return Chart(title, lines)
     later = lines[0].x > 0
     return Chart(
-        f"{title} (log scale)", [Series(line.name, line.x[later], line.y[later]) for line in lines], log_x=True
+        f"{title} (log scale)", [line._replace(x=line.x[later], y=line.y[later]) for line in lines], log_x=True
     )

@@ -15,15 +15,15 @@ from .style import Style, percent
 from .words import manner, masthead
 
 
-def plan_report(plan: Plan, style: Style, description: str = "") -> Iterator[Block]:
+def plan_report(plan: Plan, style: Style, described: bool = False) -> Iterator[Block]:
     rule = plan.rule
     if isinstance(rule, SequentialPlan):
-        yield from masthead(plan.scenario.title, description, _bench_words(plan))
+        yield from masthead(plan.scenario, _bench_words(plan), described)
         yield _bench_table(plan)
         yield _risks(plan, style)
         yield Paragraph([_savings(plan, rule, style)])
     else:
-        yield from masthead(plan.scenario.title, description, fixed_words(plan))
+        yield from masthead(plan.scenario, fixed_words(plan), described)
         yield _risks(plan, style)
     yield _curve(plan, style)
 

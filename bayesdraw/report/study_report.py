@@ -16,8 +16,8 @@ from .style import Style
 from .words import manner, marked, masthead, matching, tally_words, target_words, turn_words, urn_words
 
 
-def study_report(study: Study, style: Style, description: str = "") -> Iterator[Block]:
-    yield from masthead(study.request.scenario.title, description, _design(study.request))
+def study_report(study: Study, style: Style, described: bool = False) -> Iterator[Block]:
+    yield from masthead(study.request.scenario, _design(study.request), described)
     yield Paragraph([method_words(study)])
     if 0 in study.draws:
         yield Paragraph(["The draws already made reach the threshold, so no more are needed."])

@@ -20,6 +20,8 @@ class Style(NamedTuple):
     decimal: bool = False
     digits: int | None = None
     top: int = 20
+    view: str = "table"
+    worksheet: bool = False
 
     @property
     def figures(self) -> int:
@@ -52,7 +54,17 @@ class Style(NamedTuple):
         return f"{fraction_text(chance.exact)} ({self.probability(chance)})"
 
     def texts(self, column: Sequence[Probability], fractions: bool) -> list[str]:
-        return [fraction_text(p.exact) if fractions and p.exact is not None else self.probability(p) for p in column]
+        """Fractions share their denominator while that is short: 6/21, 5/21, 4/21."""
+        if not fractions:
+            return list(map(self.probability, column))
+        common = 1
+        for cell in column:
+            common = math.lcm(common, cell.exact.denominator) if cell.exact and common < _SHORT else common
+
+        def text(value: Fraction) -> str:
+            return f"{value * common}/{common}" if 0 < value < 1 and common < _SHORT else fraction_text(value)
+
+        return [self.probability(cell) if cell.exact is None else text(cell.exact) for cell in column]
 
     def resolving(self, size: float, spread: float) -> Style:
         """With enough digits to show a number of this size to within a tenth of its spread."""

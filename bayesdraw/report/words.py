@@ -5,11 +5,12 @@ from fractions import Fraction
 from itertools import islice
 
 from ..engine.request import Request, Target
-from ..labels import counted, listing
+from ..labels import listing
 from ..model.draws import Tally
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes, range_text
+from ..model.scenario import Scenario
 from ..model.sources import AnyUrns, Sources
 from ..model.urns import Urns
 from ..numbers import integers
@@ -18,9 +19,10 @@ from .blocks import Block, Heading, Paragraph
 from .style import percent
 
 
-def masthead(title: str, description: str, line: str) -> list[Block]:
-    paragraphs = [Paragraph([" ".join(part.split())]) for part in description.split("\n\n") if part.strip()]
-    return [Heading(title, main=True), *paragraphs, Paragraph([line])]
+def masthead(scenario: Scenario, line: str, described: bool = True) -> list[Block]:
+    parts = scenario.description.split("\n\n") if described else []
+    paragraphs = [Paragraph([" ".join(part.split())]) for part in parts if part.strip()]
+    return [Heading(scenario.title, True, "bundled" if scenario.bundled else ""), *paragraphs, Paragraph([line])]
 
 
 def known_adds(urns: AnyUrns) -> list[int]:
@@ -88,11 +90,15 @@ def _contents_words(urns: Urns, row: int) -> str:
 
 
 def tally_words(outcomes: Outcomes, tally: Tally) -> str:
-    """3 heads and 1 tails. Where a count would run into its label: 6 (3 times)."""
+    """3 heads and 1 tails. Where a count would run into its label: 5 once and 6 (3 times)."""
     parts = [(outcomes.label(outcome), count) for outcome, count in islice(tally.items(), 12)]
     wordy = all(text[:1].isalpha() for text, _ in parts)
-    words = [f"{count:,} {text}" if wordy else f"{text} ({counted(count, 'time')})" for text, count in parts]
+    words = [f"{count:,} {text}" if wordy else f"{text} {_times(count)}" for text, count in parts]
     return listing(words, 12, len(tally.outcomes))
+
+
+def _times(count: int) -> str:
+    return {1: "once", 2: "twice"}.get(count, f"({count:,} times)")
 
 
 def target_words(hypotheses: Hypotheses, target: Target, verb: str) -> str:

@@ -23,15 +23,14 @@ def named(name: str) -> str:
     return found[stem]
 
 
-def find(name: str) -> tuple[str, list[str]]:
-    """The path to read, with a note if it is a bundled scenario's."""
+def find(name: str) -> tuple[str, bool]:
+    """The path to read, and whether it is a bundled scenario's."""
     if (
         name == "-"
         or os.path.dirname(name)
         or (os.path.lexists(name) and not (os.path.isdir(name) and name in paths()))
     ):
-        return name, []
+        return name, False
     if os.path.isfile(f"{name}.yaml"):
-        return f"{name}.yaml", []
-    path = named(name)
-    return path, [f"there is no file {name} here, so this is the bundled {os.path.basename(path)}."]
+        return f"{name}.yaml", False
+    return named(name), True

@@ -3,7 +3,8 @@
 import os
 import re
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
+from dataclasses import replace
 from itertools import starmap
 from typing import Any
 
@@ -43,17 +44,17 @@ _KEYS = (
 
 def read_file(name: str) -> Scenario:
     """From a path, or the bare name of a bundled scenario."""
-    path, notes = bundled.find(name)
+    path, is_bundled = bundled.find(name)
     content = ""
     for _, block in text_blocks(path):
         content += block
         if len(content.encode()) > limits.SCENARIO_BYTES:
             raise InputError("the scenario is past the limit of 1 MB", place=Place(name))
-    return read_scenario(content, os.path.basename(path) if notes else name, notes)
+    return replace(read_scenario(content, os.path.basename(path) if is_bundled else name), bundled=is_bundled)
 
 
-def read_scenario(content: str, source: str, notes: Sequence[str] = ()) -> Scenario:
-    notes = list(notes)
+def read_scenario(content: str, source: str) -> Scenario:
+    notes: list[str] = []
     return _scenario(nodes.parse(content, source, notes), source, notes)
 
 

@@ -1,0 +1,42 @@
+"""The problem, as a handout states it: the urns, the prior and the observer."""
+
+from collections.abc import Iterator
+from itertools import islice, zip_longest
+
+from ..bayes import Belief
+from ..labels import listing
+from ..model.outcomes import Observer
+from ..model.sources import AnyUrns
+from ..numbers.numerals import value_text
+from .blocks import Block, Paragraph, Table
+from .figures import Figuring
+from .style import Style
+from .words import known_adds, urn_words
+
+
+def problem(prior: Belief, style: Style) -> Iterator[Block]:
+    yield urns_table("The hypotheses", prior, style)
+    if seen := observer_words(prior.hypotheses.outcomes.observer):
+        yield Paragraph([seen])
+
+
+def urns_table(title: str, prior: Belief, style: Style) -> Table:
+    column = Figuring(prior.hypotheses, style).of_hypotheses(prior)
+    urns = [hypothesis_words(prior.hypotheses.urns, row) for row in column.rows.tolist()]
+    rows = zip_longest(column.names, style.texts(column.cells, column.fractions), urns, fillvalue="")
+    return Table(title, ("Hypothesis", "Prior", "Urn"), list(rows), texts=[2])
+
+
+def hypothesis_words(urns: AnyUrns, row: int) -> str:
+    """Its urn, with its own rule if the urns have several."""
+    own, every = known_adds(urns.urn(row)), known_adds(urns)
+    differs = own and any(every) and (len(every) > 1 or urns.unknown.any())
+    return f"{urn_words(urns, row)}; add {own[0]}" if differs else urn_words(urns, row)
+
+
+def observer_words(observer: Observer) -> str:
+    pairs = [
+        f"{ball} as " + " or ".join(f"{label} ({value_text(p)})" if p < 1 else label for label, p in seen.items())
+        for ball, seen in islice(observer.seen_as.items(), 8)
+    ]
+    return f"The observer writes down {listing(pairs, total=len(observer.seen_as))}." if pairs else ""
