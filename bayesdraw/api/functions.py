@@ -4,23 +4,18 @@ import operator
 import os
 from collections.abc import Iterable, Mapping
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from typing import Any, overload
 
 from .. import limits
-from ..engine.probability import solve
 from ..engine.run import finish, run_steps
-from ..errors import CallError, TooLong, option
-from ..model.events import SampleSpace
-from ..model.prior import ROUNDED
+from ..errors import CallError
 from ..model.scenario import Scenario
-from ..reading.query import read_query
 from ..reading.scenario.document import read_file, read_mapping
 from ..reading.values import as_list, is_frame
 from ..render.records import Answer, StudyResult
-from ..report.prob_report import prob_report
 from ..report.style import Style
+from .asking import answer_query
 from .options import PLOT_DETAIL, Options, carry_out_study, given_for_data, prepare_run, run_cohort
 from .trace import Trace
 from .traces import Traces
@@ -157,23 +152,39 @@ def study(
     return StudyResult.of(carry_out_study(loaded, options, notes.append, lambda done: None), notes)
 
 
-def prob(scenario: AnyScenario, query: str, *, replacement: bool | None = None) -> Answer:
-    """An exact answer about the scenario's urn. Its `probability` is a Fraction, or for a table a dict of them."""
-    return answer_query(_loaded(scenario)[0], str(query), _flag("replacement", replacement), Style())
-
-
-def answer_query(scenario: Scenario, written: str, replacement: bool | None, style: Style) -> Answer:
-
-    if not scenario.urn and scenario.require_hypotheses().prior.rounded:
-        if style.exact:
-            raise TooLong(ROUNDED, "Leave out --exact.")
-        style = style._replace(decimal=True)
-        scenario = replace(scenario, notes=(*scenario.notes, f"{ROUNDED}, and the answer is right to about 12 digits."))
-    space = SampleSpace.of(scenario.with_replacement(replacement, uses_urn=True))
-    with option("the query"):
-        query = read_query(written, space.traits)
-    solution = solve(space, query)
-    return Answer.of(query, solution, prob_report(scenario, space, query, solution, style), scenario.notes)
+def prob(
+    scenario: AnyScenario,
+    query: str,
+    *,
+    draws: int | None = None,
+    observed: Observed | None = None,
+    data: Path | Iterable[Any] | None = None,
+    column: Column | Iterable[Column] | None = None,
+    count: Column | Mapping[Any, Column] | Iterable[str] | None = None,
+    out_of: Column | None = None,
+    running: bool | None = None,
+    where: str | Mapping[Any, Any] | Iterable[str] | None = None,
+    sheet: str | None = None,
+    encoding: str | None = None,
+    replacement: bool | None = None,
+    prior: Weights | None = None,
+    seed: int | None = None,
+) -> Answer:
+    """An exact answer about the draws to come. Its `probability` is a Fraction, or for a table a dict of them."""
+    if is_frame(observed) and data is None:
+        observed, data = None, observed
+    table = {"column": column, "count": count, "out_of": out_of, "running": _flag("running", running)}
+    options = Options(
+        draws=_integer("draws", draws, 1),
+        seed=_integer("seed", seed, 0, limits.SEED),
+        observe=observed,
+        typed=isinstance(observed, str),
+        data=_sources(data),
+        reading=given_for_data(table | {"where": where, "sheet": sheet, "encoding": encoding}),
+        replacement=_flag("replacement", replacement),
+        prior=prior,
+    )
+    return answer_query(_loaded(scenario)[0], str(query), options, Style(), lambda done: None)
 
 
 def _loaded(scenario: AnyScenario) -> tuple[Scenario, list[str]]:

@@ -120,32 +120,46 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
 @click.command(short_help="Exact probabilities for an urn, with the working.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
-@with_flags("replacement exact decimal digits top format output", format="table, json, markdown or latex. [table]")
+@with_flags(
+    f"draws seed observe {_DATA} replacement prior exact decimal digits top format output",
+    draws="Ask about N draws. [as many as the longest sequence]",
+    seed="The seed of --prior random.",
+    observe="Draws already made: green,red or heads=8,tails=7.",
+    data="Draws already made, from a text file or a workbook, or - for standard input.",
+    format="table, json, markdown or latex. [table]",
+)
 def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     """\b
     Examples:
-      bayesdraw prob five-balls.yaml 'blue and not triangle'
       bayesdraw prob five-balls.yaml 'blue given triangle'
-      bayesdraw prob five-balls.yaml 'blue then red' --no-replacement
-      bayesdraw prob five-balls.yaml 'color given triangle'
+      bayesdraw prob five-balls.yaml '(blue then red) or (red then blue)'
+      bayesdraw prob deck.yaml 'at least 2 ace' --draws 5
+      bayesdraw prob deck.yaml 'same suit' --draws 5
       bayesdraw prob deck.yaml 'kind by color'
+      bayesdraw prob dice.yaml 'sum >= 10' --draws 2 --observe 4,2,5
+      bayesdraw prob coin.yaml 'count heads' --draws 9 --observe heads=8,tails=7
 
-    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior.
+    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior. After
+    --observe or --data it is about the draws to come, and the hypotheses are averaged by their posterior.
     """
-    from ..api.functions import answer_query
+    from ..api.asking import answer_query
     from ..render.json import document
     from ..render.pages import Page
     from .output import gather
 
-    loaded, options, output = gather(scenario, flags)
-    if output.form == "csv":
-        raise CallError("prob has no CSV output", "Use --format json.")
-    answer = answer_query(loaded, " ".join(query), options.replacement, output.style)
+    with Progress() as progress:
+        loaded, options, output = gather(scenario, flags)
+        if output.form == "csv":
+            raise CallError("prob has no CSV output", "Use --format json.")
+        if "-" in options.data and sys.stdin.isatty():
+            progress.stop()
+        answer = answer_query(loaded, " ".join(query), options, output.style, progress.show)
+        encoded = document(answer) if output.form == "json" else b""
     for message in answer.notes[len(loaded.notes) :]:
         note(message)
     with output.opened() as (file, _):
         if output.form == "json":
-            write_chunks([document(answer)], file)
+            write_chunks([encoded], file)
         else:
             Page(output.form, file).end(answer.blocks())
 

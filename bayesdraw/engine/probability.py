@@ -1,42 +1,26 @@
-"""The answers of `prob`: exact chances of events over successive draws, with the figures of their working."""
+"""The answers of `prob`: exact chances of statements about draws, and tables of them."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterable
 from fractions import Fraction
-from itertools import zip_longest
 from typing import NamedTuple
 
-from .. import limits
-from ..errors import InputError
+from ..errors import InputError, TooLong, clip
 from ..labels import counted
-from ..model.events import ANY, Event, Query, SampleSpace, sequence_text
-from ..numbers.rationals import Rationals
+from ..model.effort import Effort
+from ..model.events import ANY, ByTraits, Event, InTurn, OverTrait, Query, Statement, Total, together
+from ..model.space import SampleSpace
+from ..numbers.numerals import value_text
+from .weighing import Scoring, Weighed, chance_of, weigh
+from .working import Chance, Worker
 
 _MOST_CELLS = 5000  # in a table over traits
 
 
-class Factor(NamedTuple):
-    """One draw of a sequence from one urn."""
-
-    chance: Fraction  # after the draws before it
-    so_far: Fraction
-    balls: tuple[int, int] | None  # the chance as so many of so many balls, where it is that simple
-
-
-class Chance(NamedTuple):
-    """The chance of a sequence of events, and how it comes about."""
-
-    events: list[Event]
-    value: Fraction
-    in_each_urn: Rationals
-    products: Rationals  # of the prior and that
-    factors: list[Factor]  # with one urn: up to the first that is 0
-
-
 class Conditional(NamedTuple):
-    asked: list[Event]
+    asked: Statement
     joint: Chance
-    given: Chance  # of no events, if nothing is given
+    given: Chance | None
     value: Fraction
 
 
@@ -49,12 +33,13 @@ class TraitRow(NamedTuple):
 
 
 class TraitTable(NamedTuple):
-    """The Bayes table over the values of a trait."""
+    """The Bayes table over the values of a trait, a count or a sum."""
 
     trait: str
     rows: list[TraitRow]
     total: TraitRow
     evidence: Fraction
+    weighed: Weighed | None = None  # for a count or a sum: the numerators
 
 
 class JointTable(NamedTuple):
@@ -71,50 +56,39 @@ class JointTable(NamedTuple):
 Solution = Conditional | TraitTable | JointTable
 
 
-def solve(space: SampleSpace, query: Query) -> Solution:
-    if query.draws > space.urns.most_draws:
-        balls = counted(space.urns.most_draws, "ball")
-        raise InputError(f"the urn has {balls}, too few for {query.draws} draws without replacement")
-    evidence = _chance(space, query.given)
-    if not evidence:
-        raise InputError(f"'{sequence_text(query.given)}' cannot happen, so nothing has a probability given it")
-    trait = next((event for event in query.asked if isinstance(event, str)), None)
-    if trait is not None:
-        return _joint_table(space, trait, query.by) if query.by else _trait_table(space, trait, query, evidence)
-    asked = [event for event in query.asked if isinstance(event, Event)]
-    joint = _worked(space, _together(asked, query.given))
-    return Conditional(asked, joint, _worked(space, query.given), joint.value / evidence)
+def solve(space: SampleSpace, query: Query, rows: int, show: Callable[[float], None]) -> Solution:
+    """A table of working has up to so many `rows`. `show` is told the share of the work that is done."""
+    left = space.urns.most_draws - space.seen.total
+    if query.draws > left:
+        balls = counted(left, "ball") + (" left" if space.seen.total else "")
+        raise InputError(f"the urn has {balls}, too few for {counted(query.draws, 'draw')} without replacement")
+    try:
+        return _solution(Worker(space, query.least_draws, rows, Effort(show)), query)
+    except TooLong as error:
+        raise TooLong(error.cause, "prob is always exact. Ask about fewer draws, or fewer hypotheses.") from None
 
 
-def _together(one: Sequence[Event], other: Sequence[Event]) -> list[Event]:
-    """Both sequences at once. Each starts at the first draw."""
-    return [left & right for left, right in zip_longest(one, other, fillvalue=ANY)]
+def _solution(worker: Worker, query: Query) -> Solution:
+    asked, given = query.asked, query.given
+    if isinstance(asked, ByTraits):
+        return _joint_table(worker, *asked)
+    halves = worker.effort.parts(range(2 if given else 1), alike=False)
+    next(halves)
+    known = worker.chance(given) if given else None
+    if known and not known.value:
+        raise InputError(f"'{clip(known.statement.text, 200)}' cannot happen, so nothing has a probability given it")
+    evidence = known.value if known else Fraction(1)
+    next(halves, None)
+    if isinstance(asked, OverTrait):
+        return _trait_table(worker, asked, given, evidence)
+    if isinstance(asked, Total):
+        return _distribution(worker, asked, given, evidence)
+    joint = worker.chance(together(asked, given))
+    return Conditional(asked, joint, known, joint.value / evidence)
 
 
-def _chance(space: SampleSpace, events: Sequence[Event]) -> Fraction:
-    return _averaged(space, space.urns.chance_in_turn([event.holds for event in events]))
-
-
-def _averaged(space: SampleSpace, chances: Rationals) -> Fraction:
-    tops, bottom = chances.over_one_bottom(limits.EXACT_DIGITS)
-    return (space.prior * Rationals(tops)).sum() / bottom
-
-
-def _worked(space: SampleSpace, events: list[Event]) -> Chance:
-    in_each_urn = space.urns.chance_in_turn([event.holds for event in events])
-    factors = list(_factors(space, events)) if len(space.urns) == 1 else []
-    return Chance(events, _averaged(space, in_each_urn), in_each_urn, space.prior * in_each_urn, factors)
-
-
-def _factors(space: SampleSpace, events: list[Event]) -> Iterator[Factor]:
-    contents, before = space.urns.contents, Fraction(1)
-    counted = contents.counted[0] and contents.outcomes.observer.scale == 1
-    for drawn in range(len(events)):
-        so_far, total = _chance(space, events[: drawn + 1]), int(space.urns.total(drawn)[0])
-        amount = so_far / before * total
-        yield Factor(so_far / before, so_far, (int(amount), total) if counted and amount.denominator == 1 else None)
-        if not (before := so_far):
-            return
+def _chance(worker: Worker, statement: Statement) -> Fraction:
+    return chance_of(worker.space, statement, worker.effort, worker.least_draws)
 
 
 def _values(space: SampleSpace, *names: str) -> list[list[Event]]:
@@ -125,22 +99,55 @@ def _values(space: SampleSpace, *names: str) -> list[list[Event]]:
     return [[Event(value, trait.codes == code) for code, value in enumerate(trait.values)] for trait in traits]
 
 
-def _trait_table(space: SampleSpace, trait: str, query: Query, evidence: Fraction) -> TraitTable:
+def _row(name: str, prior: Fraction, numerator: Fraction, evidence: Fraction) -> TraitRow:
+    likelihood = None if not prior else Fraction(1) if numerator is prior else numerator / prior
+    return TraitRow(name, prior, likelihood, numerator, numerator / evidence)
+
+
+def _total_row(prior: Fraction, numerator: Fraction, evidence: Fraction) -> TraitRow:
+    return TraitRow("Total", prior, None, numerator, numerator / evidence)
+
+
+def _sum(chances: Iterable[Fraction]) -> Fraction:
+    return sum(chances, Fraction(0))
+
+
+def _trait_table(worker: Worker, asked: OverTrait, given: Statement | None, evidence: Fraction) -> TraitTable:
     rows = []
-    for value in _values(space, trait)[0]:
-        events = [value if isinstance(event, str) else event for event in query.asked]
-        prior = _chance(space, events)
-        numerator = _chance(space, _together(events, query.given)) if query.given else prior
-        rows.append(TraitRow(value.text, prior, numerator / prior if prior else None, numerator, numerator / evidence))
-    prior, numerator = sum((row.prior for row in rows), Fraction(0)), sum((row.numerator for row in rows), Fraction(0))
-    return TraitTable(trait, rows, TraitRow("Total", prior, None, numerator, numerator / evidence), evidence)
+    for value in worker.effort.parts(_values(worker.space, asked.trait)[0]):
+        prior = _chance(worker, asked.at(value))
+        numerator = _chance(worker, together(asked.at(value), given)) if given else prior
+        rows.append(_row(value.text, prior, numerator, evidence))
+    total = _total_row(_sum(row.prior for row in rows), _sum(row.numerator for row in rows), evidence)
+    return TraitTable(asked.trait, rows, total, evidence)
 
 
-def _joint_table(space: SampleSpace, down: str, across: str) -> JointTable:
-    rows, columns = _values(space, down, across)
-    cells = {row.text: {column.text: _chance(space, [row & column]) for column in columns} for row in rows}
-    row_totals = {row.text: _chance(space, [row]) for row in rows}
-    column_totals = {column.text: _chance(space, [column]) for column in columns}
+def _distribution(worker: Worker, total: Total, given: Statement | None, evidence: Fraction) -> TraitTable:
+    """It has every count from 0, or every sum that can come up."""
+
+    def chances(statement: Statement) -> tuple[Weighed, dict[int, Fraction]]:
+        weighed = weigh(worker.space, Scoring(statement, total), total.draws, worker.effort).over_first_total()
+        worker.effort.spend(len(weighed.tops) * (20 + 10 * (weighed.bottom.bit_length() / 1000) ** 2))
+        return weighed, {case[0]: Fraction(top, weighed.bottom) for case, top in weighed.tops.items()}
+
+    before, priors = chances(InTurn.of([ANY]))
+    after, numerators = chances(given) if given else (before, priors)
+    none = Fraction(0)
+    rows = [
+        _row(value_text(total.value(points)), priors.get(points, none), numerators.get(points, none), evidence)
+        for points in (range(total.draws + 1) if total.counted else priors)
+    ]
+    return TraitTable(total.text, rows, _total_row(before.value, after.value, evidence), evidence, after)
+
+
+def _joint_table(worker: Worker, down: str, across: str) -> JointTable:
+    def chance(event: Event) -> Fraction:
+        return _chance(worker, InTurn.of([event]))
+
+    rows, columns = _values(worker.space, down, across)
+    cells = {row.text: {column.text: chance(row & column) for column in columns} for row in worker.effort.parts(rows)}
+    row_totals = {row: _sum(each.values()) for row, each in cells.items()}
+    column_totals = {column.text: _sum(each[column.text] for each in cells.values()) for column in columns}
     products = ((row, column, row_totals[row] * column_totals[column]) for row in cells for column in cells[row])
     dependent = next(
         ((row, column, product) for row, column, product in products if cells[row][column] != product), None

@@ -1,76 +1,24 @@
-"""What `prob` is asked about: kinds of ball with traits, and events over them."""
+"""What `prob` is asked: events of one draw, and statements about several.
+
+Nearly every statement is about a total of points over the draws. `at least 2 ace` gives a point for each ace, and
+`sum = 7` gives each ball its number. `red then blue` gives a point for each draw that misses, and needs a total of 0.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Sequence
-from dataclasses import replace
+import math
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import cached_property
+from itertools import zip_longest
 from typing import NamedTuple
 
 import numpy as np
 
 from .. import limits
-from ..errors import InputError
+from ..numbers import integers
 from ..numbers.rationals import Rationals
-from .contents import Balls
-from .outcomes import Observer
-from .scenario import Scenario
-from .urns import Urns
-
-_MOST_KINDS = 1_000_000
-_MOST_CELLS = 5_000_000  # kinds of ball times urns
-
-
-class Trait(NamedTuple):
-    values: list[str]
-    codes: np.ndarray  # into the values; it broadcasts to kinds x urns
-    rank: int = 0  # where a word is a value of several traits, it means the one of lowest rank
-
-    @classmethod
-    def of(cls, each: Sequence[str], rank: int = 0) -> Trait:
-        codes = {value: code for code, value in enumerate(dict.fromkeys(each))}
-        return cls(list(codes), np.array(list(map(codes.__getitem__, each)))[:, None], rank)
-
-
-class SampleSpace(NamedTuple):
-    """One urn, or several of which one is picked by the prior. Their outcomes are the kinds of ball."""
-
-    urns: Urns
-    prior: Rationals
-    traits: dict[str, Trait]
-
-    @classmethod
-    def of(cls, scenario: Scenario) -> SampleSpace:
-        if scenario.urn and scenario.traits:
-            traits = {name: Trait.of(values) for name, values in scenario.traits.items()}
-            return cls(scenario.urn, Rationals.of(1), traits)
-        if scenario.urn:
-            outcomes = scenario.urn.contents.outcomes
-            absent = [*outcomes.observer.seen_as, *(outcomes.labels(1000) if scenario.hypotheses else ())]
-            return cls._by_kind(scenario.urn, Rationals.of(1), absent)
-        hypotheses = scenario.require_hypotheses()
-        rows = np.arange(len(hypotheses))
-        space = cls._by_kind(hypotheses.urns, hypotheses.prior.exact(rows, limits.EXACT_DIGITS), [])
-        space.traits["hypothesis"] = Trait(hypotheses.all_names, rows[None], rank=2)
-        for name, values in hypotheses.parameters.items():
-            parameter = Trait.of(values.texts(len(hypotheses)), rank=3)
-            space.traits.setdefault(name, parameter._replace(codes=parameter.codes.T))
-        return space
-
-    @classmethod
-    def _by_kind(cls, urns: Urns, prior: Rationals, absent: list[str]) -> SampleSpace:
-        """A kind is a ball together with what it is seen as. `absent` balls may be asked about, and have no chance."""
-        seen_as = urns.contents.outcomes.observer.seen_as
-        pairs = {repr((ball, seen)): (ball, seen) for ball in seen_as for seen in seen_as[ball]}
-        by_kind = {ball: {repr((ball, seen)): p for seen, p in seen_as[ball].items()} for ball in seen_as}
-        none_of = tuple(Balls(label, np.zeros(1, np.int64), slice(0, 1)) for label in absent)
-        contents = replace(urns.contents, balls=urns.contents.balls + none_of).seen_by(Observer(by_kind))
-        size = contents.outcomes.size
-        if size > _MOST_KINDS or size * len(urns) > _MOST_CELLS:
-            limit = f"{_MOST_KINDS:,} kinds of ball, and {_MOST_CELLS:,} kinds times hypotheses"
-            raise InputError(f"prob is limited to {limit}")
-        balls, seen = zip(*(pairs.get(kind, (kind, kind)) for kind in contents.outcomes.labels(size)), strict=True)
-        traits = {"outcome": Trait.of(seen)} | ({"ball": Trait.of(balls, rank=1)} if seen_as else {})
-        return cls(Urns(contents, urns.add), prior.shares(limits.EXACT_DIGITS), traits)
 
 
 class Event(NamedTuple):
@@ -88,20 +36,192 @@ class Event(NamedTuple):
     def __or__(self, other: Event) -> Event:
         return Event(f"{self.text} or {other.text}", self.holds | other.holds)
 
+    def __invert__(self) -> Event:
+        return Event(f"not {self.bracketed}", ~self.holds)
+
+    @property
+    def bracketed(self) -> str:
+        return f"({self.text})" if " and " in self.text or " or " in self.text else self.text
+
+    @property
+    def as_counted(self) -> str:
+        """As it stands after a number: 2 red, but 2 of 6."""
+        return self.bracketed if self.bracketed[:1].isalpha() or self.bracketed[:1] == "(" else f"of {self.text}"
+
 
 ANY = Event("any", np.ones((1, 1), bool))
 
 
-class Query(NamedTuple):
-    """An event for each draw. A trait's name in place of an event asks for a table over its values."""
+@dataclass(frozen=True, eq=False)
+class Total:
+    """A count or a sum over all the draws. With so many points in all, its value is `least + unit x points`."""
 
-    asked: list[Event | str]
-    given: list[Event]
-    by: str | None = None  # a second trait, for a joint table
+    text: str
+    draws: int
+    points: np.ndarray  # of one draw: whole numbers from 0, which broadcast to kinds x urns
+    counted: Event | None = None
+    least: Fraction = Fraction(0)
+    unit: Fraction = Fraction(1)
+
+    @classmethod
+    def count(cls, event: Event, draws: int) -> Total:
+        return cls(f"count {event.as_counted}", draws, event.holds, event)
+
+    @classmethod
+    def sum(cls, text: str, numbers: Rationals, draws: int) -> Total:
+        """Of the number on each kind of ball. The points are as small as they can be: 10, 15, 25 get 0, 1, 3."""
+        tops, bottom = numbers.over_one_bottom(limits.FORMULA_DIGITS)
+        lowest = tops.min()
+        step = math.gcd(*(tops - lowest).tolist()) or 1
+        points = integers.narrow((tops - lowest) // step)[:, None]
+        return cls(text, draws, points, None, Fraction(lowest * draws, bottom), Fraction(step, bottom))
+
+    @cached_property
+    def most_points(self) -> int:
+        return self.draws * (1 if self.counted else int(self.points.max()))
+
+    def value(self, points: int) -> Fraction:
+        return self.least + self.unit * points
+
+    def compared(self, sign: str, number: Fraction, text: str) -> Statement:
+        if sign == "!=":
+            return Joined(text, "not", [self.compared("=", number, f"{self.text} = {text.rpartition(' ')[2]}")])
+        points = (number - self.least) / self.unit
+        low = {">": math.floor(points) + 1, ">=": math.ceil(points), "=": math.ceil(points)}.get(sign, 0)
+        high = {"<": math.ceil(points) - 1, "<=": math.floor(points), "=": math.floor(points)}.get(sign, math.inf)
+        low, high = max(low, 0), int(min(high, self.most_points))
+        return Between(text, self, low, high) if low <= high else Between(text, self, 0, -1)
+
+
+@dataclass(frozen=True, eq=False)
+class InTurn:
+    """The first draw meets the first event, and so on."""
+
+    text: str
+    events: Sequence[Event]
+
+    @classmethod
+    def of(cls, events: Sequence[Event]) -> InTurn:
+        return cls(sequence_text(events), events)
 
     @property
     def draws(self) -> int:
-        return max(len(self.asked), len(self.given))
+        return len(self.events)
+
+
+@dataclass(frozen=True, eq=False)
+class Between:
+    """A total has from `low` to `high` points."""
+
+    text: str
+    total: Total
+    low: int
+    high: int
+
+    @property
+    def draws(self) -> int:
+        return self.total.draws
+
+
+@dataclass(frozen=True, eq=False)
+class Same:
+    """All the draws have one value of each of these traits."""
+
+    text: str
+    draws: int
+    traits: tuple[str, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class Joined:
+    text: str
+    word: str  # and, or, not
+    parts: Sequence[Statement]
+
+    @classmethod
+    def of(cls, word: str, *parts: Statement) -> Joined:
+        if word == "not":
+            return cls(f"not {_bracketed(parts[0], word)}", word, parts)
+        flat: list[Statement] = []
+        for part in parts:
+            flat += part.parts if isinstance(part, Joined) and part.word == word else [part]
+        return cls(f" {word} ".join(_bracketed(part, word) for part in flat), word, flat)
+
+    @property
+    def draws(self) -> int:
+        return max(part.draws for part in self.parts)
+
+
+Simple = InTurn | Between | Same
+Statement = Simple | Joined
+
+
+def _bracketed(statement: Statement, word: str) -> str:
+    is_negation = isinstance(statement, Joined) and statement.word == "not"
+    plain = isinstance(statement, Same) or is_negation or " " not in statement.text
+    if plain or (isinstance(statement, Between) and word != "not"):
+        return statement.text
+    return f"({statement.text})"
+
+
+def together(one: Statement, other: Statement | None) -> Statement:
+    """Both at once. Two sequences each start at the first draw, and make one sequence."""
+    if other is None:
+        return one
+    if isinstance(one, InTurn) and isinstance(other, InTurn) and max(one.draws, other.draws) <= 1000:
+        return InTurn.of([left & right for left, right in zip_longest(one.events, other.events, fillvalue=ANY)])
+    return Joined.of("and", one, other)
+
+
+def simple_parts(statement: Statement) -> Iterator[Simple]:
+    if isinstance(statement, Joined):
+        for part in statement.parts:
+            yield from simple_parts(part)
+    else:
+        yield statement
+
+
+def truth(statement: Statement, of_part: Callable[[Simple], bool | None]) -> bool | None:
+    """From the truth of its simple parts. None stands for not known."""
+    if not isinstance(statement, Joined):
+        return of_part(statement)
+    truths = [truth(part, of_part) for part in statement.parts]
+    if statement.word == "not":
+        return None if truths[0] is None else not truths[0]
+    deciding = statement.word == "or"
+    return deciding if deciding in truths else None if None in truths else not deciding
+
+
+class OverTrait(NamedTuple):
+    """Asks for a table over the values of a trait. Its name stands in place of one event of a sequence."""
+
+    trait: str
+    events: Sequence[Event | str]
+
+    @property
+    def text(self) -> str:
+        return sequence_text(self.events)
+
+    def at(self, value: Event) -> InTurn:
+        return InTurn.of([value if isinstance(event, str) else event for event in self.events])
+
+
+class ByTraits(NamedTuple):
+    """Asks for the joint table of two traits."""
+
+    down: str
+    across: str
+
+    @property
+    def text(self) -> str:
+        return f"{self.down} by {self.across}"
+
+
+class Query(NamedTuple):
+    asked: Statement | Total | OverTrait | ByTraits
+    given: Statement | None
+    draws: int
+    least_draws: int  # an urn must last so many for any part to have a chance: all, if their number was stated
 
 
 def sequence_text(events: Sequence[Event | str]) -> str:

@@ -265,16 +265,6 @@ class Urns:
             feasible &= ((part.amounts > 0) & (for_last_draw > 0)).all(axis=0)
         return feasible
 
-    def chance_in_turn(self, events: Sequence[np.ndarray]) -> Rationals:
-        """The chance that the first draw meets the first event, and so on. An event is a mask of outcomes."""
-        last_total = self.total(max(len(events) - 1, 0))
-        integers.check_column(len(events) * integers.bits(self.contents.total), len(self), limits.EXACT_DIGITS)
-        # Order changes no chance, so a draw that may be anything can come last, where it has the chance 1.
-        asked = [event for event in events if not event.all()]
-        ways = counting.ways(self.contents.table, asked, self.add) * (last_total > 0).astype(object)
-        totals = (np.maximum(self.total(drawn), 1) for drawn in range(len(asked)))
-        return Rationals(ways, math.prod(totals, start=np.ones(len(self), object)))
-
     def rounding(self, draws: int) -> float:
         """A generous bound on the relative error of a posterior, or of a sum of them.
 

@@ -1,21 +1,13 @@
 """Counting ways and orders: exactly, and in logs."""
 
 import math
-import operator
-from collections import Counter
-from collections.abc import Sequence
 from fractions import Fraction
-from functools import cache, reduce
-from itertools import product
 
 import numpy as np
 
-from ..errors import InputError
 from . import integers
 from .logs import Logs
 from .rationals import Rationals
-
-_MOST_WORK = 3_000_000  # for `ways`
 
 
 def multinomial(counts: np.ndarray) -> int:
@@ -72,41 +64,3 @@ def stirling(x: np.ndarray) -> np.ndarray:
     direct = np.array([math.lgamma(value + 1) - value * math.log(value or 1) + value for value in values.tolist()])
     series[small] = direct[places]
     return series
-
-
-def ways(amounts: np.ndarray, masks: Sequence[np.ndarray], step: np.ndarray) -> np.ndarray:
-    """The ways to pick one item for each mask, where a pick changes the amount of its kind by `step`.
-
-    `amounts` has a row for each kind of item, and each column is a separate problem. Picks of the same kind affect
-    each other, so the sum runs over every group of picks that could share a kind with the first. Equal masks are only
-    counted, so ten of them take ten passes and not 2**10.
-    """
-
-    def amount_in(*masks: np.ndarray) -> np.ndarray:
-        return np.asarray((amounts * reduce(np.logical_and, masks)).sum(axis=0), object)
-
-    one = np.ones(amounts.shape[1], object)
-    if not step.any():
-        return math.prod(map(amount_in, masks), start=one)
-    keys = [(mask.shape, mask.tobytes()) for mask in masks]
-    distinct, repeats = list(dict(zip(keys, masks, strict=True)).values()), tuple(Counter(keys).values())
-    if math.prod((n + 1) * (n + 2) // 2 for n in repeats) * (1 + len(one) / 20) > _MOST_WORK:
-        raise InputError("this question has too many different draws to work out, as each draw changes the urn")
-
-    @cache
-    def in_common(sharing: tuple[bool, ...]) -> np.ndarray | None:
-        amount = amount_in(*(mask for mask, shares in zip(distinct, sharing, strict=True) if shares))
-        return amount if amount.any() else None
-
-    powers = [step.astype(object) ** n * math.factorial(n) for n in range(len(masks))]
-    found = {(0,) * len(repeats): one}  # by how many picks are made under each distinct mask
-    for picks in list(product(*(range(n + 1) for n in repeats)))[1:]:
-        first = next(place for place, n in enumerate(picks) if n)
-        others = tuple(n - (place == first) for place, n in enumerate(picks))
-        found[picks] = 0 * one
-        for group in product(*(range(n + 1) for n in others)):
-            amount = in_common(tuple(n > 0 or place == first for place, n in enumerate(group)))
-            if amount is not None:
-                groups = math.prod(map(math.comb, others, group))
-                found[picks] += amount * powers[sum(group)] * groups * found[tuple(map(operator.sub, others, group))]
-    return found[repeats]

@@ -1,216 +1,324 @@
 """The questions of `prob`.
 
-query    = draws [("given" | "|") draws]  |  trait "by" trait
-draws    = either ("then" either)*
-either   = both ("or" both)*
-both     = single (("and" | ",") single)*
-single   = "not" single | "(" either ")" | "any" | value | trait ("=" | "!=") (value | "any")
+query  = (draws | total) [("given" | "|") draws]  |  trait "by" trait
+draws  = either ("then" either)*
+either = both ("or" both)*
+both   = single (("and" | ",") single)*
+single = "not" single | "(" draws ")" | "any" | value | trait ("=" | "!=") (value | "any") | trait order number
+       | ("at least" number | "at most" number | "exactly" number | "all") ["of"] single
+       | "same" [trait] | total sign number
+total  = "sum" ["of"] [trait] | "count" ["of"] single
 """
 
 import re
-from functools import cached_property
-from typing import NamedTuple
-
-import numpy as np
+from collections.abc import Mapping, Sequence
+from fractions import Fraction
+from itertools import pairwise
 
 from ..errors import InputError, clip
-from ..labels import listing, loose, normal, number_of, suggestion
-from ..model.events import ANY, Event, Query, Trait
+from ..labels import normal
+from ..model.events import ANY, ByTraits, Event, InTurn, Joined, OverTrait, Query, Same, Statement, Total, together
+from ..model.traits import Trait
+from ..numbers.numerals import NUMBER, read_count, read_number
+from .vocabulary import ORDERS, Token, Vocabulary
 
-_KEYWORDS = ("given", "|", "then", "or", "and", ",", "not", "(", ")", "any", "=", "!=", "by")
-_PIECE = re.compile(r"""\"[^"]*"|'[^']*'(?!\w)|!=|[|,()=]|[^\s|,()=!]+|!""")
-_RANGE = re.compile(r"(-?[0-9]{1,15})\.\.(-?[0-9]{1,15})")
-_MOST_PIECES, _MOST_DEPTH = 1000, 50
-
-
-class _Token(NamedTuple):
-    text: str
-    keyword: str = ""
+_MOST_DEPTH, _MOST_DRAWS = 50, 100_000
+_SIGNS = ("=", "!=", *ORDERS)
+_COUNTS = {("at", "least"): ">=", ("at", "most"): "<=", ("exactly",): "="}
+_Part = Event | Statement
 
 
-def read_query(text: str, traits: dict[str, Trait]) -> Query:
-    return _Parser(normal(text).strip(), traits).query()
+def read_query(text: str, traits: Mapping[str, Trait], draws: int | None = None) -> Query:
+    """Without `draws`, there are as many as the longest sequence has."""
+    if draws is not None and not 1 <= draws <= _MOST_DRAWS:
+        raise InputError(f"it can be about 1 to {_MOST_DRAWS:,} draws, not {draws:,}")
+    text, words = normal(text).strip(), Vocabulary(traits)
+    if words.values(text):
+        tokens = [Token(text, 0, len(text), quoted=True)]
+    else:
+        text = wrapped[1] if (wrapped := re.fullmatch(r"P\s*\((.*)\)", text)) else text
+        tokens = words.split(text)
+    parser = _Parser(text, tokens, words, draws or 1)
+    asked, given = parser.query()
+    if draws and parser.longest > draws:
+        raise InputError(f"it has a sequence of {parser.longest} draws, but --draws is {draws}")
+    if not draws and parser.needs_draws:
+        if parser.longest == 1:
+            raise InputError(f"`{parser.needs_draws}` needs the number of draws", "Give it, as in --draws 5.")
+        asked, given = _Parser(text, tokens, words, parser.longest).query()
+    return Query(asked, given, draws or parser.longest, draws or 0)
+
+
+def _statement(part: _Part) -> Statement:
+    """Beside a statement, an event is about the first draw."""
+    return InTurn.of([part]) if isinstance(part, Event) else part
+
+
+def _two_readings(cause: str, readings: Sequence[str]) -> InputError:
+    return InputError(cause, "\n".join(["Write one of these:", *(f"  {reading}" for reading in readings)]))
 
 
 class _Parser:
-    def __init__(self, text: str, traits: dict[str, Trait]) -> None:
-        self.traits, self.depth = traits, 0
+    def __init__(self, text: str, tokens: Sequence[Token], words: Vocabulary, draws: int) -> None:
+        self.text, self.tokens, self.words, self.draws = text, tokens, words, draws
+        self.place, self.depth = 0, 0
+        self.longest, self.needs_draws = 1, ""  # the longest sequence, and a word that is about all the draws
         self.mentioned: list[str] = []  # the trait of each value so far
-        self.trait_names = {loose(name): name for name in traits}
-        wrapped = re.fullmatch(r"P\s*\((.*)\)", text)
-        self.tokens = [_Token(text)] if self.values(text) else self.split(wrapped[1] if wrapped else text)
-        self.tokens.reverse()
+        self.totals: dict[object, Total] = {}
+        self.counted = (0, 0, -1)  # of the last count: the places where it starts, where its event does, and its end
+        self.in_count = False
 
-    @cached_property
-    def spellings(self) -> dict[str, list[tuple[str, int]]]:
-        found: dict[str, list[tuple[str, int]]] = {}
-        for name, trait in self.traits.items():
-            for code, value in enumerate(trait.values):
-                found.setdefault(loose(value), []).append((name, code))
-        return found
+    def peek(self, ahead: int = 0) -> Token:
+        place, end = self.place + ahead, len(self.text)
+        return self.tokens[place] if place < len(self.tokens) else Token("", end, end, "end")
 
-    def values(self, text: str, trait: str | None = None) -> list[tuple[str, int]]:
-        """The traits and codes that this text fits best."""
-        traits = self.traits
-        fits = [(name, code) for name, code in self.spellings.get(loose(text), []) if trait in (None, name)]
-        fits = [(name, code) for name, code in fits if traits[name].values[code] == text] or fits
-        return [(name, code) for name, code in fits if traits[name].rank == min(traits[n].rank for n, _ in fits)]
+    def take(self, *words: str) -> str:
+        word = self.peek().word
+        self.place += word in words
+        return word if word in words else ""
 
-    def split(self, text: str) -> list[_Token]:
-        """The longest run of pieces that is a value or a trait is one token, so a label may hold keywords."""
-        pieces, tokens, start = list(_PIECE.finditer(text)), [], 0
-        if len(pieces) > _MOST_PIECES:
-            raise InputError(f"the query is past the limit of {_MOST_PIECES:,} words")
-        while start < len(pieces):
-            word, length = pieces[start][0], 1
-            for count in range(min(len(pieces) - start, 12), 1, -1):
-                phrase = text[pieces[start].start() : pieces[start + count - 1].end()]
-                if loose(phrase) in self.spellings or loose(phrase) in self.trait_names:
-                    word, length = phrase, count
-                    break
-            if length == 1 and len(word) > 1 and word[0] == word[-1] and word[0] in "\"'":
-                tokens.append(_Token(word[1:-1]))
-            else:
-                tokens.append(_Token(word, word.lower() if word.lower() in _KEYWORDS else ""))
-            start += length
-        return tokens
+    def starts_event(self, ahead: int) -> bool:
+        """No label can stand before one, so a word that does is a keyword."""
+        token = self.peek(ahead)
+        return token.keyword in ("", "not", "(", "any") and (token.word not in ORDERS or self.is_label(token))
 
-    def take(self, *keywords: str) -> bool:
-        found = bool(self.tokens) and self.tokens[-1].keyword in keywords
-        if found:
-            self.tokens.pop()
-        return found
+    def is_label(self, token: Token) -> bool:
+        return bool(self.words.trait(token.text) or self.words.values(token.text))
+
+    def bracketed(self, *spans: tuple[int, int]) -> str:
+        """The query, with brackets around the tokens of each span of places."""
+        marks = [(self.tokens[start].start, "(") for start, _ in spans]
+        marks += [(self.tokens[stop - 1].stop, ")") for _, stop in spans]
+        text = self.text
+        for position, mark in sorted(marks, reverse=True):
+            text = text[:position] + mark + text[position:]
+        return text
+
+    def query(self) -> tuple[Statement | Total | OverTrait | ByTraits, Statement | None]:
+        if self.peek(1).keyword == "by" and (down := self.words.trait(self.peek().text)):
+            across = self.words.trait(self.peek(2).text)
+            if across not in (None, down) and len(self.tokens) == 3:
+                return ByTraits(down, across or ""), None
+            self.place = 1
+        asked = self.distribution() or self.sequence(tables=True) if self.place == 0 else ANY
+        given = self.sequence() if self.take("given", "|") else None
+        if self.take("by"):
+            raise InputError("`by` stands between two traits, and alone", self.words.traits_hint)
+        if self.place < len(self.tokens):
+            hint = "Join the parts with and, or, then, given."
+            raise InputError(f"did not expect '{clip(self.peek().text)}' here", hint)
+        assert not isinstance(given, OverTrait)
+        return asked if isinstance(asked, Total | OverTrait) else _statement(asked), given and _statement(given)
+
+    def distribution(self) -> Total | None:
+        """A count or a sum that is not compared with anything."""
+        total = self.total()
+        if total and total.counted and self.peek().keyword in ("and", "or"):
+            self.place = 2 if self.tokens[1].word == "of" and not self.is_label(self.tokens[1]) else 1
+            total = self.count_of(self.one_draw(self.either(), "count"))
+        if total and (self.peek().keyword == "end" or self.peek().keyword in ("given", "|")):
+            return total
+        self.place = 0
+        return None
 
     def bare_trait(self) -> str | None:
         """The name of a trait, if one comes next with no value."""
-        name = self.trait_names.get(loose(self.tokens[-1].text)) if self.tokens else None
-        following = self.tokens[-2].keyword if len(self.tokens) > 1 else "given"
-        if name is None or following not in ("given", "|", "then", "by"):
+        name = self.words.trait(self.peek().text) if self.peek().keyword != "end" else None
+        if not name or self.peek(1).keyword not in ("given", "|", "then", "end") or self.words.values(self.peek().text):
             return None
-        if following != "by" and self.values(self.tokens[-1].text):
-            return None
-        self.tokens.pop()
+        self.place += 1
         return name
 
-    def query(self) -> Query:
-        asked: list[Event | str] = [self.bare_trait() or self.either()]
-        if self.take("by"):
-            other = self.trait_names.get(loose(self.tokens.pop().text)) if self.tokens else None
-            if not isinstance(asked[0], str) or other in (None, asked[0]) or self.tokens:
-                raise InputError(
-                    "`by` stands between two traits, and alone", f"The traits are {listing(list(self.traits))}."
-                )
-            return Query(asked, [], other)
-        while self.take("then"):
-            asked.append(self.bare_trait() or self.later_draw())
-        if sum(isinstance(event, str) for event in asked) > 1:
+    def sequence(self, tables: bool = False) -> _Part | OverTrait:
+        parts: list[_Part | str] = []
+        spans, ors = [], []  # the places of each part, and of each `or` in it
+        while not parts or self.take("then"):
+            start, found = self.place, list[int]()
+            parts.append((self.bare_trait() if tables else None) or self.either(found))
+            spans.append((start, self.place))
+            ors.append(found)
+        if len(parts) == 1 and not isinstance(parts[0], str):
+            return parts[0]
+        if cuts := [place for found in ors[1:-1] for place in found]:
+            one_draw = self.bracketed(*(span for span, found in zip(spans, ors, strict=True) if found))
+            ends = pairwise([spans[0][0] - 1, *cuts, self.place])
+            whole = self.bracketed(*((before + 1, stop) for before, stop in ends))
+            cause = "`or` between two of `then` could join values of one draw, or two whole sequences"
+            raise _two_readings(cause, [one_draw, whole])
+        events = [event for part in parts for event in self.events_of(part)]
+        self.longest = max(self.longest, len(events))
+        names = [event for event in events if isinstance(event, str)]
+        if len(names) > 1:
             raise InputError("a table can be over one trait only", "For two traits of one ball, use `by`.")
-        given = [self.either()] if self.take("given", "|") else []
-        while given and self.take("then"):
-            given.append(self.later_draw())
-        if self.tokens:
-            raise InputError(
-                f"did not expect '{clip(self.tokens[-1].text)}' here", "Join the parts with and, or, then, given."
-            )
-        return Query(asked, given)
+        return OverTrait(names[0], events) if names else InTurn.of([e for e in events if isinstance(e, Event)])
 
-    def later_draw(self) -> Event:
-        """Between two of `then`, a bare `or` could also part two whole sequences."""
-        first = self.both()
-        if not self.take("or"):
-            return first
-        others = self.either()
-        if self.take("then"):
-            left, right = clip(first.text), clip(others.text)
-            raise InputError(
-                "`or` between two of `then` could join values of one draw, or two whole sequences",
-                f"For one draw, write ... then ({left} or {right}) then ...\n"
-                f"For (... then {left}) or ({right} then ...), ask for each sequence on its own.",
-            )
-        return first | others
+    def events_of(self, part: _Part | str) -> Sequence[Event | str]:
+        if isinstance(part, Event | str):
+            return [part]
+        if isinstance(part, InTurn) and part.text == InTurn.of(part.events).text and not self.needs_draws:
+            return part.events
+        hint = "Put each sequence in brackets, as in  (red then any) and at least 2 red."
+        raise InputError(f"`then` joins single draws, and '{clip(part.text)}' is about several", hint)
 
-    def either(self) -> Event:
-        event = self.both()
+    def either(self, ors: list[int] | None = None) -> _Part:
+        """The place of each `or` goes into `ors`."""
+        part = self.both()
         while self.take("or"):
-            event |= self.both()
-        return event
+            if ors is not None:
+                ors.append(self.place - 1)
+            before = self.counted, self.place
+            other = self.clear_of_count(self.both(), *before)
+            is_one_draw = isinstance(part, Event) and isinstance(other, Event)
+            part = part | other if is_one_draw else Joined.of("or", _statement(part), _statement(other))  # type: ignore[operator]
+        return part
 
-    def both(self) -> Event:
+    def both(self) -> _Part:
         """A comma between values of one trait could also part two draws."""
-        start = len(self.mentioned)
-        event = self.single()
-        while (comma := self.take(",")) or self.take("and"):
-            middle = len(self.mentioned)
-            other = self.single()
-            if comma and set(self.mentioned[start:middle]) & set(self.mentioned[middle:]):
-                left, right = clip(event.text), clip(other.text)
-                hint = f"For two draws, write {left} then {right}. For one, join them with `and` or `or`."
-                raise InputError(f"'{left}, {right}' could be one draw or two", hint)
-            event &= other
-        return event
+        start, first = len(self.mentioned), self.place
+        part = self.single()
+        while word := self.take(",", "and"):
+            middle, before = len(self.mentioned), (self.counted, self.place)
+            other = self.clear_of_count(self.single(), *before)
+            if not (isinstance(part, Event) and isinstance(other, Event)):
+                part = together(_statement(part), _statement(other))
+                continue
+            if word == "," and set(self.mentioned[start:middle]) & set(self.mentioned[middle:]):
+                left, right = self.text[: self.tokens[first].start], self.text[self.tokens[self.place - 1].stop :]
+                one, two = (self.source(*span) for span in ((first, before[1] - 1), (before[1], self.place)))
+                readings = [f"{left}({one} {joiner} {two}){right}" for joiner in ("then", "and", "or")]
+                raise _two_readings(f"'{clip(part.text)}, {clip(other.text)}' could be two draws or one", readings)
+            part &= other
+        return part
 
-    def single(self) -> Event:
+    def source(self, start: int, stop: int) -> str:
+        return self.text[self.tokens[start].start : self.tokens[stop - 1].stop]
+
+    def clear_of_count(self, part: _Part, count: tuple[int, int, int], place: int) -> _Part:
+        """In `at least 1 red or blue`, the part that starts at `place` could belong to the count before it."""
+        start, event, stop = count
+        if stop == place - 1 and isinstance(part, Event) and len(part.holds) > 1:
+            readings = [self.bracketed((event, self.place)), self.bracketed((start, stop))]
+            raise _two_readings(f"'{clip(part.text)}' could be counted too, or be about the first draw", readings)
+        return part
+
+    def single(self) -> _Part:
         self.depth += 1
         if self.depth > _MOST_DEPTH:
             raise InputError(f"the query is nested past the limit of {_MOST_DEPTH} levels")
+        part: _Part | OverTrait
         if self.take("not"):
             inner = self.single()
-            event = Event(
-                f"not ({inner.text})" if re.search(" (and|or) ", inner.text) else f"not {inner.text}", ~inner.holds
-            )
+            part = ~inner if isinstance(inner, Event) else Joined.of("not", inner)
         elif self.take("("):
-            event = self.either()
+            part = self.sequence()
             if not self.take(")"):
-                raise InputError(
-                    "a bracket is not closed", "Brackets group words about one draw; `then` stands outside."
-                )
+                raise InputError("a bracket is not closed", "Close each one. `given` stands outside all brackets.")
         else:
-            event = ANY if self.take("any") else self.value()
+            part = ANY if self.take("any") else self.how_many() or self.same() or self.compared() or self.value()
         self.depth -= 1
+        assert not isinstance(part, OverTrait)
+        return part
+
+    def how_many(self) -> Statement | None:
+        """at least 2 ace, all red"""
+        start = self.place
+        if self.peek().word == "all" and self.starts_event(1):
+            self.place += 1
+            event = self.counted_event("all", start)
+            return InTurn(f"all {event.as_counted}", [event] * self.draws)
+        for words, sign in _COUNTS.items():
+            if words == tuple(self.peek(ahead).word for ahead in range(len(words))) and self.starts_event(1):
+                self.place += len(words)
+                number = read_count(self.number(" ".join(words)))
+                event = self.counted_event(" ".join(words), start)
+                return self.count_of(event).compared(
+                    sign, Fraction(number), f"{' '.join(words)} {number} {event.as_counted}"
+                )
+        return None
+
+    def counted_event(self, word: str, start: int) -> Event:
+        self.needs_draws = self.needs_draws or word
+        self.place += self.peek().word == "of" and self.starts_event(1)
+        first, self.in_count = self.place, word == "count"
+        event = self.one_draw(self.single(), word)
+        self.counted, self.in_count = (start, first, self.place), False
         return event
 
+    def one_draw(self, part: _Part, word: str) -> Event:
+        if not isinstance(part, Event):
+            raise InputError(f"`{word}` counts single draws, and '{clip(part.text)}' is about several")
+        return part
+
+    def count_of(self, event: Event) -> Total:
+        return self.totals.setdefault((event.holds.shape, event.holds.tobytes()), Total.count(event, self.draws))
+
+    def same(self) -> Same | None:
+        if self.peek().word != "same" or (self.is_label(self.peek()) and not self.starts_event(1)):
+            return None
+        self.place += 1
+        self.needs_draws = self.needs_draws or "same"
+        if self.peek().keyword:
+            return Same("same", self.draws, self.words.whole_ball)
+        name = self.trait_of_balls("same")
+        return Same(f"same {name}", self.draws, (name,))
+
+    def trait_of_balls(self, word: str) -> str:
+        name = self.words.require_trait(self.word())
+        if self.words.traits[name].of_urn:
+            raise InputError(f"`{word}` is about the balls drawn, and '{clip(name)}' belongs to the urn")
+        return name
+
+    def total(self) -> Total | None:
+        token = self.peek()
+        if token.word == "count" and self.starts_event(1):
+            self.place += 1
+            return self.count_of(self.counted_event("count", self.place - 1))
+        is_compared = self.peek(1).word in _SIGNS and not self.words.trait(token.text)
+        if token.word != "sum" or (self.is_label(token) and not is_compared and not self.starts_event(1)):
+            return None
+        self.place += 1
+        self.needs_draws = self.needs_draws or "sum"
+        self.place += self.peek().word == "of" and self.starts_event(1)
+        name = self.trait_of_balls("sum") if self.starts_event(0) else None
+        trait = name or self.words.numbered_trait()
+        if trait not in self.totals:
+            numbers = self.words.numbers(trait, "`sum`", "To count balls, ask as in  at least 2 red.")
+            self.totals[trait] = Total.sum(f"sum of {name}" if name else "sum", numbers, self.draws)
+        return self.totals[trait]
+
+    def compared(self) -> Statement | None:
+        """sum >= 10"""
+        if not (total := self.total()):
+            return None
+        if not (sign := self.take(*_SIGNS)):
+            hint = f"Write {total.text} = 3 or {total.text} >= 3. For its table, ask for it alone or with `given`."
+            raise InputError(f"'{clip(total.text)}' needs a comparison here", hint)
+        number = self.number(sign)
+        return total.compared(sign, read_number(number), f"{total.text} {sign} {number}")
+
+    def number(self, after: str) -> str:
+        if self.peek().keyword or not NUMBER.fullmatch(self.peek().text):
+            raise InputError(f"a number is missing after `{after}`", "Ask like this: at least 2 red, sum >= 10.")
+        return self.word()
+
     def word(self) -> str:
-        if not self.tokens or self.tokens[-1].keyword:
-            where = f"before '{self.tokens[-1].text}'" if self.tokens else "at the end"
+        if keyword := self.peek().keyword:
+            where = "at the end" if keyword == "end" else f"before '{self.peek().text}'"
             raise InputError(f"a value is missing {where}", "Ask like this: blue, blue given triangle, blue then red.")
-        return self.tokens.pop().text
+        self.place += 1
+        return self.tokens[self.place - 1].text
 
     def value(self) -> Event:
-        text = self.word()
-        if not self.tokens or (sign := self.tokens[-1].keyword) not in ("=", "!="):
-            return self.event(text, None)
-        self.tokens.pop()
-        trait = self.trait_names.get(loose(text))
-        if trait is None:
-            hint = suggestion(text, self.traits) or f"The traits are {listing(list(self.traits))}."
-            raise InputError(f"'{clip(text)}' is not a trait", hint)
-        if sign == "=" and self.take("any"):
-            return ANY
-        event = self.event(self.word(), trait)
-        return Event(f"{trait}{sign}{event.text}", event.holds if sign == "=" else ~event.holds)
-
-    def event(self, text: str, within: str | None) -> Event:
-        traits = self.traits
-        fits = self.values(text, within)
-        if len(fits) == 1:
-            name, code = fits[0]
-            self.mentioned.append(name)
-            return Event(traits[name].values[code], traits[name].codes == code)
-        if fits:
-            options = " or ".join(f"{name}={traits[name].values[code]}" for name, code in fits)
-            raise InputError(f"'{clip(text)}' could mean more than one thing", f"Write {options}.")
-        if match := _RANGE.fullmatch(text):
-            numbers = {
-                name: list(map(number_of, trait.values)) for name, trait in traits.items() if within in (None, name)
-            }
-            named = [name for name, values in numbers.items() if values.count(None) < len(values)]
-            if named and sum(traits[name].rank == traits[named[0]].rank for name in named) == 1:
-                inside = [n is not None and int(match[1]) <= n <= int(match[2]) for n in numbers[named[0]]]
-                self.mentioned.append(named[0])
-                return Event(text, np.array(inside)[traits[named[0]].codes])
-        if loose(text) in self.trait_names:
-            raise InputError(f"'{clip(text)}' is a trait, and a value is needed here", f"Write {text}=VALUE.")
-        known = list(dict.fromkeys(v for name, t in traits.items() if within in (None, name) for v in t.values[:1000]))
-        raise InputError(
-            f"no ball is '{clip(text)}'", suggestion(text, known) or f"The values are {listing(known, 12)}."
-        )
+        text, trait = self.word(), None
+        # In `count red = 2`, the sign belongs to the count.
+        sign = "" if self.in_count and not self.words.trait(text) else self.take(*_SIGNS)
+        if sign:
+            trait = self.words.require_trait(text)
+            if sign in ORDERS:
+                number = self.number(sign)
+                return self.words.comparison(trait, sign, read_number(number), number)
+            if sign == "=" and self.take("any"):
+                return ANY
+        name, event = self.words.event(self.word() if sign else text, trait)
+        self.mentioned.append(name)
+        return Event(f"{trait}{sign}{event.text}", event.holds if sign == "=" else ~event.holds) if sign else event

@@ -1,110 +1,120 @@
-"""The answers of `prob`, with the working that a teacher would put on the board."""
+"""The answers of `prob`: what was drawn from, and then a chance with its working, or a table."""
 
 from collections.abc import Iterator
 from fractions import Fraction
 
-from ..engine.probability import Chance, Conditional, JointTable, Solution, TraitTable
-from ..model.events import Query, SampleSpace, sequence_text
+from ..engine.probability import Conditional, JointTable, Solution, TraitRow, TraitTable
+from ..labels import counted
+from ..model.events import Query, Same, Statement, Total, simple_parts
 from ..model.scenario import Scenario
-from ..numbers.numerals import fraction_text
-from ..numbers.probabilities import Probability
+from ..model.space import SampleSpace
+from ..numbers.numerals import value_text
 from .blocks import Block, Paragraph, Table
+from .board import Board, run_name, runs
+from .prob_working import Working
 from .style import Style
 from .tables import HEADER
-from .words import manner, masthead
+from .words import manner, masthead, tally_words
 
 
 def prob_report(scenario: Scenario, space: SampleSpace, query: Query, solution: Solution, style: Style) -> list[Block]:
-    source = "the urn" if scenario.urn else "a hypothesis's urn, picked by the prior"
-    if len(space.urns) == 1 and space.urns.contents.unknown[0]:
-        source = "an urn of unknown contents"
-    draws = "One draw" if query.draws == 1 else f"{query.draws} draws {manner(space.urns)}"
-    line = f"{draws} from {source}."
-    if not space.urns.total(query.draws - 1).all(where=space.prior.top > 0):
-        line += " An urn with too few balls for the draws of an event gives that event no chance."
-    board = _Board(space, style)
+    board = Board(style)
     if isinstance(solution, Conditional):
-        blocks = board.conditional(solution)
+        blocks = _conditional(solution, Working(space, board), board)
+    elif isinstance(solution, JointTable):
+        blocks = _joint_table(solution, board)
+    elif isinstance(query.asked, Total):
+        blocks = _distribution(solution, query.asked, query.given, Working(space, board), board)
     else:
-        blocks = board.joint_table(solution) if isinstance(solution, JointTable) else board.trait_table(solution, query)
-    return [*masthead(scenario.title, "", line), *blocks]
+        blocks = _trait_table(solution, query, board)
+    return [*masthead(scenario.title, "", " ".join(_setting(space, query))), *blocks]
 
 
-class _Board:
-    def __init__(self, space: SampleSpace, style: Style) -> None:
-        self._space, self._style = space, style
+def _setting(space: SampleSpace, query: Query) -> Iterator[str]:
+    weights = "posterior" if space.seen.total else "prior"
+    source = (
+        f"a hypothesis's urn, picked by the {weights}" if space.of_hypotheses and len(space.urns) > 1 else "the urn"
+    )
+    more = "more draw" if space.seen.total else "draw"
+    draws = f"One {more}" if query.draws == 1 else f"{counted(query.draws, more)} {manner(space.urns)}"
+    is_unknown = len(space.urns) == 1 and space.urns.contents.unknown[0]
+    if space.seen.total:
+        yield f"Seen so far: {tally_words(space.outcomes, space.seen)}."
+    yield f"{draws} from {'an urn of unknown contents' if is_unknown else source}."
+    if is_unknown and (query.draws > 1 or space.seen.total):
+        yield "An outcome's chance is its share of the weights, and each draw adds 1 to its own weight."
+    if not space.lasts(query.draws):
+        yield "An urn with too few balls for the draws of an event gives that event no chance."
+    statements = [each for each in (query.asked, query.given) if isinstance(each, Statement)]
+    if query.draws > 2 and any(isinstance(part, Same) for each in statements for part in simple_parts(each)):
+        yield f'"same" means that all {query.draws:,} are alike.'
 
-    def _as_fraction(self, value: Fraction) -> bool:
-        return self._style.exact or (not self._style.decimal and value.denominator < 10**20)
 
-    def _decimal(self, value: Fraction) -> str:
-        return self._style.probability(Probability.of(value))
+def _conditional(solution: Conditional, working: Working, board: Board) -> Iterator[Block]:
+    joint, given = solution.joint, solution.given
+    yield from working.of(joint)
+    if given:
+        yield from working.of(given)
+        known = given.statement.text
+        rule = f"P({solution.asked.text} | {known})", f"= P({joint.statement.text}) / P({known})"
+        division = f"({board.number(joint.value)}) / ({board.number(given.value)})"
+        lines = [" ".join(rule)] if len(" ".join(rule)) <= 80 else [rule[0], f"  {rule[1]}"]
+        yield Paragraph([*lines, f"  = {board.result(solution.value, division)}"])
 
-    def _number(self, value: Fraction | None) -> str:
-        if value is None:
-            return ""
-        return fraction_text(value) if self._as_fraction(value) else self._decimal(value)
 
-    def _result(self, value: Fraction, *working: str) -> str:
-        """3/5 x 2/4 = 3/10 (0.3000)"""
-        text = " = ".join(dict.fromkeys([*working, self._number(value)]))
-        return f"{text} ({self._decimal(value)})" if self._as_fraction(value) and value not in (0, 1) else text
+def _trait_table(table: TraitTable, query: Query, board: Board) -> Iterator[Block]:
+    asked = query.asked.text
+    if query.given:
+        yield _bayes_table(f"P({asked} | {query.given.text})", table, table.rows, board)
+        return
+    rows = [(row.name, board.number(row.prior)) for row in table.rows]
+    yield Table(f"P({asked})", (table.trait, "Probability"), rows, ("Total", board.number(table.total.prior)))
 
-    def conditional(self, solution: Conditional) -> Iterator[Block]:
-        joint, given = solution.joint, solution.given
-        working = self._draw_by_draw if len(self._space.urns) == 1 else self._averaged
-        yield from working(joint)
-        if given.events:
-            yield from working(given)
-            asked, both, known = map(sequence_text, (solution.asked, joint.events, given.events))
-            rule = f"P({asked} | {known}) = P({both}) / P({known})"
-            division = f"({self._number(joint.value)}) / ({self._number(given.value)})"
-            yield Paragraph([rule, f"  = {self._result(solution.value, division)}"])
 
-    def _draw_by_draw(self, chance: Chance) -> Iterator[Block]:
-        rows, lines = [], []
-        for number, (event, factor) in enumerate(zip(chance.events, chance.factors, strict=False), 1):
-            text = self._number(factor.chance)
-            if factor.balls and not self._style.decimal:
-                text = "{}/{}".format(*factor.balls)
-                lines = ["{}: {} of the {} balls.".format(event.text, *factor.balls)]
-            rows.append((str(number), event.text, text, self._number(factor.so_far)))
-        if len(chance.events) > 1:
-            lines = []
-            yield Table("", ("Draw", "Event", "Chance after those before", "Product so far"), rows, texts=[1])
-        factors = " x ".join(row[2] for row in rows)
-        yield Paragraph([*lines, f"P({sequence_text(chance.events)}) = {self._result(chance.value, factors)}"])
+def _bayes_table(title: str, table: TraitTable, rows: list[TraitRow], board: Board) -> Table:
+    columns = (board.each([row[place] for row in (*rows, table.total)]) for place in range(1, 5))  # type: ignore[misc]
+    *cells, total = zip([row.name for row in (*rows, table.total)], *columns, strict=True)
+    remarks = [board.decimal(row.posterior) if "/" in cell[4] else "" for row, cell in zip(rows, cells, strict=True)]
+    bars = [float(row.posterior) for row in rows]
+    return Table(title, (table.trait, *HEADER[1:]), cells, total, remarks=remarks, bars=bars)
 
-    def _averaged(self, chance: Chance) -> Iterator[Block]:
-        names = self._space.traits["hypothesis"].values
-        if len(names) <= self._style.top:
-            columns = self._space.prior, chance.in_each_urn, chance.products
-            rows = [(name, *(self._number(column.at(row)) for column in columns)) for row, name in enumerate(names)]
-            footer = "Total", "1", "", self._number(chance.value)
-            yield Table("", ("Hypothesis", "Prior", "Chance", "Product"), rows, footer)
-        yield Paragraph([f"P({sequence_text(chance.events)}) = sum of prior x chance = {self._result(chance.value)}"])
 
-    def trait_table(self, table: TraitTable, query: Query) -> Iterator[Block]:
-        *rows, total = [(row.name, *map(self._number, row[1:])) for row in (*table.rows, table.total)]
-        asked = sequence_text(query.asked)
-        if not query.given:
-            yield Table(f"P({asked})", (table.trait, "Probability"), [row[:2] for row in rows], total[:2])
-            return
-        remarks = ["" if self._style.decimal else self._decimal(row.posterior) for row in table.rows]
-        title, bars = f"P({asked} | {sequence_text(query.given)})", [float(row.posterior) for row in table.rows]
-        yield Table(title, (table.trait, *HEADER[1:]), rows, total, remarks=remarks, bars=bars)
+def _distribution(
+    table: TraitTable, total: Total, given: Statement | None, working: Working, board: Board
+) -> Iterator[Block]:
+    weighed = table.weighed
+    assert weighed
+    if given:
+        tops = [int(float(row.posterior) * 2**60) for row in table.rows]
+        rows = [_pooled(table.rows[part]) for part in runs(tops, board.style.top)]
+        yield _bayes_table(f"P({total.text} | {given.text})", table, rows, board)
+    elif weighed.tops:
+        yield from working.cases(weighed, f"P({total.text})")
+    if weighed.tops:
+        points = Fraction(sum(case[0] * top for case, top in weighed.tops.items()), sum(weighed.tops.values()))
+        mean = total.least + total.unit * points
+        is_short = mean.denominator < 10_000 or board.style.exact
+        yield Paragraph([f"The mean is {value_text(mean) if is_short else board.style.number(float(mean))}."])
 
-    def joint_table(self, table: JointTable) -> Iterator[Block]:
-        number, traits = self._number, f"{table.down} and {table.across}"
-        rows = [
-            (row, *map(number, cells.values()), number(table.row_totals[row])) for row, cells in table.cells.items()
-        ]
-        footer = "Total", *map(number, table.column_totals.values()), "1"
-        yield Table(f"{table.down} by {table.across}", (table.down, *table.column_totals, "Total"), rows, footer)
-        if not table.dependent:
-            yield Paragraph([f"{traits} are independent: every cell is the product of its margins."])
-            return
-        row, column, product = table.dependent
-        joint = f"P({row} and {column}) = {number(table.cells[row][column])}"
-        margins = f"{number(table.row_totals[row])} x {number(table.column_totals[column])} = {number(product)}"
-        yield Paragraph([f"{traits} are not independent: {joint}, but P({row}) x P({column}) = {margins}."])
+
+def _pooled(rows: list[TraitRow]) -> TraitRow:
+    prior, numerator, posterior = (
+        sum(column, Fraction(0)) for column in zip(*((r.prior, r.numerator, r.posterior) for r in rows), strict=True)
+    )
+    return TraitRow(
+        run_name(rows[0].name, rows[-1].name), prior, numerator / prior if prior else None, numerator, posterior
+    )
+
+
+def _joint_table(table: JointTable, board: Board) -> Iterator[Block]:
+    number, traits = board.number, f"{table.down} and {table.across}"
+    rows = [(row, *map(number, cells.values()), number(table.row_totals[row])) for row, cells in table.cells.items()]
+    footer = "Total", *map(number, table.column_totals.values()), "1"
+    yield Table(f"{table.down} by {table.across}", (table.down, *table.column_totals, "Total"), rows, footer)
+    if not table.dependent:
+        yield Paragraph([f"{traits} are independent: every cell is the product of its margins."])
+        return
+    row, column, product = table.dependent
+    joint = f"P({row} and {column}) = {number(table.cells[row][column])}"
+    margins = f"{number(table.row_totals[row])} x {number(table.column_totals[column])} = {number(product)}"
+    yield Paragraph([f"{traits} are not independent: {joint}, but P({row}) x P({column}) = {margins}."])

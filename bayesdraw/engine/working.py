@@ -1,0 +1,134 @@
+"""The chance of a statement, with the figures of whichever working a student can follow best."""
+
+from __future__ import annotations
+
+from collections import defaultdict
+from contextlib import suppress
+from fractions import Fraction
+from typing import NamedTuple
+
+import numpy as np
+
+from ..model.effort import Effort
+from ..model.events import ANY, Between, Event, InTurn, Joined, Same, Statement, simple_parts
+from ..model.space import SampleSpace
+from ..numbers.numerals import value_text
+from .branches import Branch, NoTree, in_turn, meets, sequences
+from .weighing import Scoring, Weighed, chance_of, values_of, weigh
+
+_MOST_FACTORS = 60
+_MOST_SEARCHED = 1300  # sequences, to find the few that meet a statement; four dice have 1,296
+
+
+class Product(NamedTuple):
+    """One sequence, draw by draw."""
+
+    branches: list[Branch]
+
+
+class Listed(NamedTuple):
+    """The sequences that meet the statement."""
+
+    paths: list[list[Branch]]
+
+
+class Values(NamedTuple):
+    """Values of a trait that are equally common."""
+
+    names: list[str]  # of the first few
+    size: int
+    branches: list[Branch]
+    each: Fraction  # the chance that all the draws have the first
+
+
+class ByValue(NamedTuple):
+    """For `same`."""
+
+    rows: list[Values]
+
+
+class Averaged(NamedTuple):
+    in_each_urn: list[Fraction]
+
+
+class Complement(NamedTuple):
+    whole: Fraction  # 1, unless some urns have too few balls
+    opposite: Chance
+
+
+class Chance(NamedTuple):
+    statement: Statement
+    value: Fraction
+    working: Product | Listed | ByValue | Averaged | Complement | Weighed | None
+
+
+class Worker(NamedTuple):
+    space: SampleSpace
+    least_draws: int
+    rows: int  # the most that a table of working should have
+    effort: Effort
+
+    def chance(self, statement: Statement) -> Chance:
+        space, draws = self.space, max(statement.draws, self.least_draws)
+        if opposite := _opposite(statement):
+            inner, whole = self.chance(opposite), chance_of(space, InTurn.of([ANY]), self.effort, draws)
+            return Chance(statement, whole - inner.value, Complement(whole, inner))
+        by_urn = 1 < len(space.urns) <= self.rows
+        is_open = isinstance(statement, Between) and statement.high >= statement.total.most_points
+        in_full = statement.total if isinstance(statement, Between) and is_open and not by_urn else None
+        weighed = weigh(space, Scoring(statement, in_full), draws, self.effort, by_urn)
+        if by_urn:
+            each = [weighed.in_each_urn.get(urn, Fraction(0)) for urn in range(len(space.urns))]
+            return Chance(statement, weighed.value, Averaged(each))
+        working = self._from_one_urn(statement) if len(space.urns) == 1 else None
+        if working is None and not isinstance(statement, InTurn | Same):
+            return Chance(statement, weighed.value, weighed)
+        return Chance(statement, weighed.value, working)
+
+    def _from_one_urn(self, statement: Statement) -> Product | Listed | ByValue | None:
+        if isinstance(statement, InTurn):
+            is_short = statement.draws <= _MOST_FACTORS
+            return Product(list(in_turn(self.space, statement.events, Effort()))) if is_short else None
+        if isinstance(statement, Same):
+            return self._by_value(statement)
+        if all(isinstance(part, Between) for part in simple_parts(statement)):
+            return None
+        with suppress(NoTree):
+            every = sequences(self.space, [statement], statement.draws, _MOST_SEARCHED)
+            meeting = [events for events in every if meets(self.space, statement, events)]
+            if len(meeting) <= self.rows and statement.draws <= 6:
+                paths = (list(in_turn(self.space, events, self.effort)) for events in meeting)
+                return Listed([path for path in paths if path[-1].so_far])
+        return None
+
+    def _by_value(self, same: Same) -> ByValue | None:
+        space, values = self.space, values_of(self.space, same.traits)
+        examples = np.unique(values, return_index=True)[1]
+        by_amount = defaultdict(list)
+        amounts = space.merged(values, len(examples), np.array([0]))[:, 0]
+        for kind, amount in zip(examples[amounts > 0].tolist(), amounts[amounts > 0].tolist(), strict=True):
+            by_amount[amount].append(kind)
+        if len(by_amount) > self.rows:
+            return None
+        rows = []
+        for kinds in by_amount.values():
+            events = [Event("", (values == values[kinds[0]])[:, None])] * same.draws
+            branches = list(in_turn(space, events, self.effort)) if same.draws <= _MOST_FACTORS else []
+            names = [space.label(kind, same.traits) for kind in kinds[:4]]
+            rows.append(Values(names, len(kinds), branches, chance_of(space, InTurn("", events), self.effort)))
+        return ByValue(rows)
+
+
+def _opposite(statement: Statement) -> Statement | None:
+    """If that is the shorter way, as it is for `at least 1`."""
+    if isinstance(statement, Joined) and statement.word == "not":
+        return statement.parts[0]
+    if not isinstance(statement, Between):
+        return None
+    total, low = statement.total, statement.low
+    if statement.high < total.most_points or not 0 < low <= total.most_points / 2:
+        return None
+    if not total.counted:
+        return Between(f"{total.text} < {value_text(total.value(low))}", total, 0, low - 1)
+    what = total.counted.as_counted
+    return Between(f"exactly 0 {what}" if low == 1 else f"at most {low - 1} {what}", total, 0, low - 1)

@@ -1,0 +1,211 @@
+"""In how many ways draws can reach each total of points. Like `sampler`, this helps `Urns` with its rule.
+
+Three draws of a kind that the urn holds `amount` of can come in amount x (amount + add) x (amount + 2 add) ways,
+whatever is drawn between them. So the draws can be dealt out to one kind of ball after another. All that has to be
+remembered is how many draws are left and the totals so far, and never a sequence.
+"""
+
+import math
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from functools import cached_property, reduce
+from operator import mul
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from .effort import Effort, too_much
+
+Totals = tuple[int, ...]
+Weight = Any  # an integer, or an array of Python's integers with one for each urn
+Ways = dict[Totals, Weight]
+_States = dict[tuple[tuple[int, ...], Totals, int], Weight]  # by the draws left, the totals, and the draws of this kind
+_Key = TypeVar("_Key")
+
+_MOST_BYTES = 600_000_000  # in the states that are held at once
+
+
+class Alike(NamedTuple):
+    """Draws that are scored alike."""
+
+    size: int
+    points: Sequence[Totals]  # for each kind of ball, what it adds to each total
+
+
+class Ceilings(NamedTuple):
+    """Past some height, a total's exact value no longer matters."""
+
+    heights: Totals  # each total is held here once it gets here
+    fatal: Sequence[int]  # the totals that are of no interest at all once they do
+
+    def plus(self, totals: Totals, points: Totals, times: int = 1) -> Totals:
+        rising = zip(totals, points, self.heights, strict=True)
+        return tuple([min(total + each * times, height) for total, each, height in rising])
+
+    def allow(self, totals: Totals) -> bool:
+        return all(totals[place] < self.heights[place] for place in self.fatal)
+
+    def room(self, totals: Totals, points: Totals, most: int) -> int:
+        """How many times these points can be added, up to `most`."""
+        for place in self.fatal:
+            if points[place]:
+                most = min(most, (self.heights[place] - 1 - totals[place]) // points[place])
+        return most
+
+
+def length_in_bits(total: np.ndarray, add: np.ndarray, draws: int) -> float:
+    """Of the number of ways to make so many draws."""
+    return draws * math.log2(max(int(total.max()) + max(int(add.max()), 0) * draws, 2))
+
+
+def in_a_row(amount: Weight, add: Weight, stop: int, start: int = 0) -> Weight:
+    """The ways to make draws number `start` up to `stop` all from this amount."""
+    if stop - start == 1:
+        return amount + add * start if start else amount
+    if stop == start or not np.any(add):
+        return amount ** (stop - start)
+    middle = (start + stop) // 2
+    return in_a_row(amount, add, middle, start) * in_a_row(amount, add, stop, middle)
+
+
+def gathered(terms: Iterable[tuple[_Key, Weight]]) -> dict[_Key, Weight]:
+    """The sum of the weights of each key."""
+    sums: dict[_Key, Weight] = {}
+    for key, weight in terms:
+        sums[key] = sums[key] + weight if key in sums else weight
+    return sums
+
+
+@dataclass(frozen=True)
+class Dealer:
+    """Counts the ways for some urns side by side."""
+
+    add: np.ndarray  # for each urn, or one value for all
+    urns: int
+    ceilings: Ceilings
+    bits: float  # in the longest number of ways
+    effort: Effort
+
+    def ways(self, amounts: np.ndarray, draws: Sequence[Alike]) -> Ways:
+        """`amounts` is kinds x urns."""
+        held = np.flatnonzero(amounts.any(axis=1)).tolist()
+        weights = [self._weight(amounts[kind]) for kind in held]
+        draws = [Alike(size, [points[kind] for kind in held]) for size, points in draws]
+        if self.add.any() or not draws:
+            return self._deal(weights, draws)
+        each = (self._independent(weights, alike) for alike in self.effort.parts(draws, alike=False))
+        return reduce(self._product, each)
+
+    def _weight(self, each: np.ndarray) -> Weight:
+        return int(each[0]) if len(each) == 1 else each.astype(object)
+
+    @cached_property
+    def _zero(self) -> Totals:
+        return (0,) * len(self.ceilings.heights)
+
+    def _spend(self, products: int) -> None:
+        self.effort.spend(products * (4 + self.urns * (0.1 + (self.bits / 2000) ** 1.6)))
+
+    def _deal(self, amounts: Sequence[Weight], draws: Sequence[Alike]) -> Ways:
+        """The general method, for any `add`."""
+        takers = [[kind for kind, each in enumerate(points) if self.ceilings.allow(each)] for _, points in draws]
+        if not all(takers):
+            return {}
+        add, finished = self._weight(self.add), []
+        states: _States = {(tuple(size for size, _ in draws), self._zero, 0): 1}
+        for kind in self.effort.parts(sorted(set().union(*takers))):
+            supply = int(np.max(amounts[kind])) if (self.add < 0).all() else sum(size for size, _ in draws)
+            for place, (_, points) in enumerate(draws):
+                if self.ceilings.allow(points[kind]):
+                    states = gathered(self._take(states, place, points[kind], supply, kind == takers[place][-1]))
+            states = gathered(self._close(states, amounts[kind], add))
+            finished += [(key[1], states.pop(key)) for key in list(states) if not any(key[0])]
+        return gathered(finished) if draws else {self._zero: 1}
+
+    def _take(
+        self, states: _States, place: int, points: Totals, supply: int, is_last: bool
+    ) -> Iterator[tuple[tuple[tuple[int, ...], Totals, int], Weight]]:
+        """Give one kind any number of the draws at `place`. The last kind that can have them takes all that are left."""
+        room, plus, scores = self.ceilings.room, self.ceilings.plus, any(points)
+        counts = [
+            range(left[place] if is_last else 0, room(totals, points, min(left[place], supply - taken)) + 1)
+            for left, totals, taken in states
+        ]
+        moves = sum(map(len, counts))
+        self.effort.spend(moves * (2 + self.urns / 20))
+        if moves * (200 + self.urns * (40 + self.bits / 16)) > _MOST_BYTES:
+            raise too_much()
+        for ((left, totals, taken), weight), choices in zip(states.items(), counts, strict=True):
+            before, free, after, orders = left[:place], left[place], left[place + 1 :], 1
+            for count in choices:
+                reached = plus(totals, points, count) if scores and count else totals
+                yield (
+                    ((*before, free - count, *after), reached, taken + count),
+                    weight * orders if orders > 1 else weight,
+                )
+                orders = orders * (free - count) // (count + 1)
+
+    def _close(
+        self, states: _States, amount: Weight, add: Weight
+    ) -> Iterator[tuple[tuple[tuple[int, ...], Totals, int], Weight]]:
+        """Multiply by the ways to draw as many of this kind as it was given."""
+        counts = sorted({0, *(taken for _, _, taken in states)})
+        self._spend(sum(taken > 0 for _, _, taken in states))
+        self.effort.spend(counts[-1] * (2 + self.urns / 10) if self.add.any() else 0)
+        runs = {0: 1}
+        for before, count in zip(counts, counts[1:], strict=False):
+            runs[count] = in_a_row(amount, add, count, before) * runs[before]
+        for (left, totals, taken), weight in states.items():
+            yield (left, totals, 0), weight * runs[taken] if taken else weight
+
+    def _product(self, one: Ways, other: Ways) -> Ways:
+        """Of draws that do not affect each other."""
+        self._spend(len(one) * len(other))
+        pairs = ((self.ceilings.plus(left, right), left, right) for left in one for right in other)
+        return gathered(
+            (totals, one[left] * other[right]) for totals, left, right in pairs if self.ceilings.allow(totals)
+        )
+
+    def _independent(self, amounts: Sequence[Weight], alike: Alike) -> Ways:
+        """With replacement there is a shortcut: the ways of n draws are those of one draw, to the power n."""
+        one = gathered(pair for pair in zip(alike.points, amounts, strict=True) if self.ceilings.allow(pair[0]))
+        if alike.size == 1 or not one:
+            return gathered((self.ceilings.plus(self._zero, points), amount) for points, amount in one.items())
+        spans = [alike.size * max(each) + 1 for each in zip(*one, strict=True)]
+        if math.comb(alike.size + len(one) - 1, alike.size) < 4 * math.prod(spans):
+            return self._deal(list(one.values()), [Alike(alike.size, list(one))])
+        return gathered(self._powers(one, alike.size, spans))
+
+    def _powers(self, one: Ways, size: int, spans: list[int]) -> Iterator[tuple[Totals, Weight]]:
+        """Several totals are packed into one exponent, as its digits."""
+        places, length = [math.prod(spans[:place]) for place in range(len(spans))], math.prod(spans)
+        self.effort.spend(length * (10 + self.urns * (2 + len(one) * (0.3 + self.bits / 4000))))
+        if length * self.urns * (40 + self.bits / 8) > _MOST_BYTES:
+            raise too_much()
+        exponents = [sum(map(mul, points, places)) for points in one]
+        amounts = np.array(list(one.values()), object).reshape(len(one), self.urns)
+        table = np.zeros((length, self.urns), object)
+        for urn in range(self.urns):
+            for exponent, ways in power(dict(zip(exponents, amounts[:, urn], strict=True)), size):
+                table[exponent, urn] = ways
+        for exponent in np.flatnonzero(table.astype(bool).any(axis=1)).tolist():
+            totals = tuple(exponent // place % span for place, span in zip(places, spans, strict=True))
+            if self.ceilings.allow(totals):
+                yield self.ceilings.plus(self._zero, totals), self._weight(table[exponent])
+
+
+def power(polynomial: dict[int, int], times: int) -> Iterator[tuple[int, int]]:
+    """The exponents and coefficients of a polynomial's power, each coefficient from those before it.
+
+    This is J. C. P. Miller's recurrence. If Q is P**n, then P Q' = n P' Q; compare the coefficients of the two sides.
+    """
+    terms = sorted((exponent, amount) for exponent, amount in polynomial.items() if amount)
+    if not terms:
+        return
+    (lowest, first), highest = terms[0], terms[-1][0]
+    later = [(exponent - lowest, amount) for exponent, amount in terms[1:]]
+    found = [first**times]
+    for k in range(1, (highest - lowest) * times + 1):
+        total = sum([((times + 1) * i - k) * amount * found[k - i] for i, amount in later if i <= k])
+        found.append(total // (k * first))
+    yield from enumerate(found, lowest * times)
