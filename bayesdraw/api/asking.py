@@ -53,8 +53,6 @@ def _space(scenario: Scenario, options: Options, note: Note) -> tuple[Hypotheses
         source = real_draws(options, request.hypotheses.outcomes, note)
         seen = total_of(possible_draws(request.prior, source.batches))
         source.report(seen.total)
-        if scenario.observed:
-            note("the draws given take the place of the file's `observed`.")
     return request.hypotheses, SampleSpace.of(request.scenario, request.hypotheses, seen)
 
 

@@ -8,8 +8,9 @@ from typing import NamedTuple
 from ..errors import InputError, TooLong, clip
 from ..labels import counted
 from ..model.effort import Effort
-from ..model.events import ANY, ByTraits, Event, InTurn, OverTrait, Query, Statement, Total, together
+from ..model.events import Between, ByTraits, Event, InTurn, OverTrait, Query, Statement, Total, together
 from ..model.space import SampleSpace
+from ..model.ways import gathered
 from ..numbers.numerals import value_text
 from .weighing import Scoring, Weighed, chance_of, weigh
 from .working import Chance, Worker
@@ -125,12 +126,16 @@ def _trait_table(worker: Worker, asked: OverTrait, given: Statement | None, evid
 def _distribution(worker: Worker, total: Total, given: Statement | None, evidence: Fraction) -> TraitTable:
     """It has every count from 0, or every sum that can come up."""
 
-    def chances(statement: Statement) -> tuple[Weighed, dict[int, Fraction]]:
-        weighed = weigh(worker.space, Scoring(statement, total), total.draws, worker.effort).over_first_total()
-        worker.effort.spend(len(weighed.tops) * (20 + 10 * (weighed.bottom.bit_length() / 1000) ** 2))
-        return weighed, {case[0]: Fraction(top, weighed.bottom) for case, top in weighed.tops.items()}
+    anything = Between(total.text, total, 0, total.most_points)
 
-    before, priors = chances(InTurn.of([ANY]))
+    def chances(statement: Statement) -> tuple[Weighed, dict[int, Fraction]]:
+        weighed = weigh(worker.space, Scoring(statement, total), total.draws, worker.effort)
+        tops = gathered((case[:1], top) for case, top in weighed.tops.items())
+        worker.effort.spend(len(tops) * (20 + 10 * (weighed.bottom.bit_length() / 1000) ** 2))
+        fractions = {points: Fraction(top, weighed.bottom) for (points,), top in tops.items()}
+        return weighed._replace(scoring=Scoring(anything, total), tops=tops), fractions
+
+    before, priors = chances(anything)
     after, numerators = chances(given) if given else (before, priors)
     none = Fraction(0)
     rows = [

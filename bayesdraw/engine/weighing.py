@@ -18,7 +18,7 @@ from .. import limits
 from ..model.effort import Effort
 from ..model.events import Between, InTurn, Same, Simple, Statement, Total, simple_parts, truth
 from ..model.space import SampleSpace
-from ..model.ways import Alike, Ceilings, Dealer, Totals, Ways, gathered, in_a_row, length_in_bits
+from ..model.ways import Alike, Bounds, Dealer, Totals, Ways, gathered, in_a_row, length_in_bits
 from ..numbers import integers
 from ..numbers.rationals import Rationals
 
@@ -38,7 +38,14 @@ class Scoring:
         self.sames = list({part.traits: part for part in parts if isinstance(part, Same)}.values())
         heights = tuple(_height(measure, parts, measure is in_full) for measure in self.measures)
         fatal = [place for place, height in enumerate(heights) if self._truth({place: height}) is False]
-        self.ceilings = Ceilings(heights, [place for place in fatal if heights[place]])
+        floors = tuple(self._floor(place, parts) for place in range(len(heights)))
+        self.bounds = Bounds(heights, [place for place in fatal if heights[place]], floors)
+
+    def _floor(self, place: int, parts: Sequence[Simple]) -> int:
+        """The fewest points with which the statement could hold."""
+        ranges = [part for part in parts if isinstance(part, Between) and part.total is self.measures[place]]
+        edges = sorted({0, *(part.low for part in ranges), *(part.high + 1 for part in ranges)})
+        return next((edge for edge in edges if self._truth({place: edge}) is not False), 0)
 
     def meets(self, case: Totals) -> bool:
         return bool(self._truth(dict(enumerate(case))))
@@ -96,10 +103,6 @@ class Weighed(NamedTuple):
     def value(self) -> Fraction:
         return Fraction(sum(self.tops.values()), self.bottom)
 
-    def over_first_total(self) -> "Weighed":
-        """With the cases that differ only in the others taken together."""
-        return self._replace(tops=gathered((case[:1], top) for case, top in self.tops.items()))
-
 
 def weigh(space: SampleSpace, scoring: Scoring, draws: int, effort: Effort, by_urn: bool = False) -> Weighed:
     """An urn that cannot give so many draws gives the statement no chance."""
@@ -115,7 +118,7 @@ def weigh(space: SampleSpace, scoring: Scoring, draws: int, effort: Effort, by_u
     bottom = 1
     for urns in effort.parts(_urns_alike(alike, possible), alike=False):
         classes, points = _merge_kinds(alike, urns[0], len(space.amounts))
-        if not all(any(map(scoring.ceilings.allow, each.points)) for each in points):
+        if not all(any(map(scoring.bounds.allow, each.points)) for each in points):
             continue
         for start in effort.parts(range(0, len(urns), width)):
             block = _Block(space, urns[start : start + width], scoring, classes, points, bits, width, effort)
@@ -216,6 +219,6 @@ class _Block(NamedTuple):
         for start in self.effort.parts(range(0, count, step)):
             amounts = merged[:, start : start + step]
             add = np.tile(self.add, amounts.shape[1]) if len(self.add) > 1 else self.add
-            dealer = Dealer(add, amounts[0].size, self.scoring.ceilings, self.bits, self.effort)
+            dealer = Dealer(add, amounts[0].size, self.scoring.bounds, self.bits, self.effort)
             for totals, ways in dealer.ways(amounts.reshape(size, -1), self.draws).items():
                 yield totals, ways if count == 1 else np.array(ways, object).reshape(-1, urns).sum(axis=0)

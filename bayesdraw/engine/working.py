@@ -10,13 +10,12 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.effort import Effort
-from ..model.events import ANY, Between, Event, InTurn, Joined, Same, Statement, simple_parts
+from ..model.events import ANY, LONG_SEQUENCE, Between, Event, InTurn, Joined, Same, Statement, simple_parts
 from ..model.space import SampleSpace
 from ..numbers.numerals import value_text
 from .branches import Branch, NoTree, in_turn, meets, sequences
 from .weighing import Scoring, Weighed, chance_of, values_of, weigh
 
-_MOST_FACTORS = 60
 _MOST_SEARCHED = 1300  # sequences, to find the few that meet a statement; four dice have 1,296
 
 
@@ -87,7 +86,7 @@ class Worker(NamedTuple):
 
     def _from_one_urn(self, statement: Statement) -> Product | Listed | ByValue | None:
         if isinstance(statement, InTurn):
-            is_short = statement.draws <= _MOST_FACTORS
+            is_short = statement.draws <= LONG_SEQUENCE
             return Product(list(in_turn(self.space, statement.events, Effort()))) if is_short else None
         if isinstance(statement, Same):
             return self._by_value(statement)
@@ -113,8 +112,8 @@ class Worker(NamedTuple):
         rows = []
         for kinds in by_amount.values():
             events = [Event("", (values == values[kinds[0]])[:, None])] * same.draws
-            branches = list(in_turn(space, events, self.effort)) if same.draws <= _MOST_FACTORS else []
-            names = [space.label(kind, same.traits) for kind in kinds[:4]]
+            branches = list(in_turn(space, events, self.effort)) if same.draws <= LONG_SEQUENCE else []
+            names = [space.label(kind, same.traits) for kind in kinds[:6]]
             rows.append(Values(names, len(kinds), branches, chance_of(space, InTurn("", events), self.effort)))
         return ByValue(rows)
 

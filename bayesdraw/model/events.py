@@ -7,6 +7,7 @@ Nearly every statement is about a total of points over the draws. `at least 2 ac
 from __future__ import annotations
 
 import math
+import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from fractions import Fraction
@@ -19,6 +20,8 @@ import numpy as np
 from .. import limits
 from ..numbers import integers
 from ..numbers.rationals import Rationals
+
+LONG_SEQUENCE = 60  # past so many draws, a sequence is not written out one draw at a time
 
 
 class Event(NamedTuple):
@@ -141,11 +144,12 @@ class Joined:
     @classmethod
     def of(cls, word: str, *parts: Statement) -> Joined:
         if word == "not":
-            return cls(f"not {_bracketed(parts[0], word)}", word, parts)
+            is_word = isinstance(parts[0], Same) or " " not in parts[0].text
+            return cls(f"not {parts[0].text}" if is_word else f"not ({parts[0].text})", word, parts)
         flat: list[Statement] = []
         for part in parts:
             flat += part.parts if isinstance(part, Joined) and part.word == word else [part]
-        return cls(f" {word} ".join(_bracketed(part, word) for part in flat), word, flat)
+        return cls(f" {word} ".join(map(_beside, flat, [*flat[1:], None])), word, flat)
 
     @property
     def draws(self) -> int:
@@ -156,19 +160,18 @@ Simple = InTurn | Between | Same
 Statement = Simple | Joined
 
 
-def _bracketed(statement: Statement, word: str) -> str:
-    is_negation = isinstance(statement, Joined) and statement.word == "not"
-    plain = isinstance(statement, Same) or is_negation or " " not in statement.text
-    if plain or (isinstance(statement, Between) and word != "not"):
-        return statement.text
-    return f"({statement.text})"
+def _beside(part: Statement, following: Statement | None) -> str:
+    """Its text, in brackets if it has parts of its own, or if it could be taken to count the event that follows."""
+    has_parts = any(f" {word} " in re.sub(r"\([^()]*\)", "", part.text) for word in ("then", "and", "or"))
+    runs_on = isinstance(following, InTurn) and following.draws == 1 and part.draws > 1
+    return f"({part.text})" if has_parts or runs_on else part.text
 
 
 def together(one: Statement, other: Statement | None) -> Statement:
     """Both at once. Two sequences each start at the first draw, and make one sequence."""
     if other is None:
         return one
-    if isinstance(one, InTurn) and isinstance(other, InTurn) and max(one.draws, other.draws) <= 1000:
+    if isinstance(one, InTurn) and isinstance(other, InTurn) and max(one.draws, other.draws) <= LONG_SEQUENCE:
         return InTurn.of([left & right for left, right in zip_longest(one.events, other.events, fillvalue=ANY)])
     return Joined.of("and", one, other)
 

@@ -35,7 +35,6 @@ class SampleSpace:
     seen: Tally
     amounts: np.ndarray  # kinds x urns, after the draws seen
     blurred: dict[str, list[int]]  # an outcome that changed the urns, and the kinds of ball that it may have been
-    of_hypotheses: bool
 
     @classmethod
     def of(cls, scenario: Scenario, hypotheses: Hypotheses | None, seen: Tally = NOTHING) -> SampleSpace:
@@ -52,9 +51,9 @@ class SampleSpace:
             traits = {"outcome": Trait(labels)} | ({"ball": Trait(balls, rank=1)} if outcomes.observer.seen_as else {})
         amounts, blurred = _after(urns, seen, amounts, labels)
         if not hypotheses:
-            return cls(urns, Rationals.of(1), traits, seen, amounts, blurred, False)
+            return cls(urns, Rationals.of(1), traits, seen, amounts, blurred)
         traits |= {name: trait for name, trait in _urn_traits(hypotheses).items() if name not in traits}
-        return cls(urns, _posterior(hypotheses, seen), traits, seen, amounts, blurred, True)
+        return cls(urns, _posterior(hypotheses, seen), traits, seen, amounts, blurred)
 
     @property
     def outcomes(self) -> Outcomes:

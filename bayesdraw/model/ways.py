@@ -7,8 +7,9 @@ remembered is how many draws are left and the totals so far, and never a sequenc
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property, reduce
+from itertools import accumulate, pairwise
 from operator import mul
 from typing import Any, NamedTuple, TypeVar
 
@@ -19,7 +20,8 @@ from .effort import Effort, too_much
 Totals = tuple[int, ...]
 Weight = Any  # an integer, or an array of Python's integers with one for each urn
 Ways = dict[Totals, Weight]
-_States = dict[tuple[tuple[int, ...], Totals, int], Weight]  # by the draws left, the totals, and the draws of this kind
+_State = tuple[tuple[int, ...], Totals, int]  # the draws left, the totals, and the draws of the kind in hand
+_States = dict[_State, Weight]
 _Key = TypeVar("_Key")
 
 _MOST_BYTES = 600_000_000  # in the states that are held at once
@@ -32,11 +34,12 @@ class Alike(NamedTuple):
     points: Sequence[Totals]  # for each kind of ball, what it adds to each total
 
 
-class Ceilings(NamedTuple):
-    """Past some height, a total's exact value no longer matters."""
+class Bounds(NamedTuple):
+    """Which values of each total matter."""
 
     heights: Totals  # each total is held here once it gets here
     fatal: Sequence[int]  # the totals that are of no interest at all once they do
+    floors: Totals  # a total that ends below this is of no interest either
 
     def plus(self, totals: Totals, points: Totals, times: int = 1) -> Totals:
         rising = zip(totals, points, self.heights, strict=True)
@@ -51,6 +54,29 @@ class Ceilings(NamedTuple):
             if points[place]:
                 most = min(most, (self.heights[place] - 1 - totals[place]) // points[place])
         return most
+
+    def needed(self, totals: Totals, points: Totals, later: Totals, left: int) -> int:
+        """How many of the draws left must get these points, if the others get at most the `later` ones."""
+        least = 0
+        for floor, total, each, other in zip(self.floors, totals, points, later, strict=True):
+            if each > other:
+                least = max(least, -((total + other * left - floor) // (each - other)))
+        return least
+
+
+class _Turn(NamedTuple):
+    """Of one kind of ball, to take some of the draws that are alike."""
+
+    place: int  # of those draws
+    points: Totals
+    supply: int  # the most draws that the kind can give
+    is_last: bool  # then it must take all that are left
+    later: Totals | None  # the most points that any later kind gives, if there is a floor to reach
+
+
+def _best_after(points: Sequence[Totals]) -> dict[int, Totals]:
+    backwards = accumulate(reversed(points), lambda one, other: tuple(map(max, one, other)))
+    return dict(zip(range(len(points) - 2, -1, -1), backwards, strict=False))
 
 
 def length_in_bits(total: np.ndarray, add: np.ndarray, draws: int) -> float:
@@ -82,7 +108,7 @@ class Dealer:
 
     add: np.ndarray  # for each urn, or one value for all
     urns: int
-    ceilings: Ceilings
+    bounds: Bounds
     bits: float  # in the longest number of ways
     effort: Effort
 
@@ -91,9 +117,11 @@ class Dealer:
         held = np.flatnonzero(amounts.any(axis=1)).tolist()
         weights = [self._weight(amounts[kind]) for kind in held]
         draws = [Alike(size, [points[kind] for kind in held]) for size, points in draws]
+        # A floor says how many of the draws left must score, which is simple only if they are all alike.
+        dealer = self if len(draws) == 1 else replace(self, bounds=self.bounds._replace(floors=self._zero))
         if self.add.any() or not draws:
-            return self._deal(weights, draws)
-        each = (self._independent(weights, alike) for alike in self.effort.parts(draws, alike=False))
+            return dealer._deal(weights, draws)
+        each = (dealer._independent(weights, alike) for alike in self.effort.parts(draws, alike=False))
         return reduce(self._product, each)
 
     def _weight(self, each: np.ndarray) -> Weight:
@@ -101,59 +129,60 @@ class Dealer:
 
     @cached_property
     def _zero(self) -> Totals:
-        return (0,) * len(self.ceilings.heights)
+        return (0,) * len(self.bounds.heights)
 
     def _spend(self, products: int) -> None:
         self.effort.spend(products * (4 + self.urns * (0.1 + (self.bits / 2000) ** 1.6)))
 
     def _deal(self, amounts: Sequence[Weight], draws: Sequence[Alike]) -> Ways:
         """The general method, for any `add`."""
-        takers = [[kind for kind, each in enumerate(points) if self.ceilings.allow(each)] for _, points in draws]
+        takers = [[kind for kind, each in enumerate(points) if self.bounds.allow(each)] for _, points in draws]
         if not all(takers):
             return {}
         add, finished = self._weight(self.add), []
         states: _States = {(tuple(size for size, _ in draws), self._zero, 0): 1}
+        best_after = _best_after(draws[0].points) if any(self.bounds.floors) else {}
         for kind in self.effort.parts(sorted(set().union(*takers))):
             supply = int(np.max(amounts[kind])) if (self.add < 0).all() else sum(size for size, _ in draws)
             for place, (_, points) in enumerate(draws):
-                if self.ceilings.allow(points[kind]):
-                    states = gathered(self._take(states, place, points[kind], supply, kind == takers[place][-1]))
+                if self.bounds.allow(points[kind]):
+                    turn = _Turn(place, points[kind], supply, kind == takers[place][-1], best_after.get(kind))
+                    states = gathered(self._take(states, turn))
             states = gathered(self._close(states, amounts[kind], add))
             finished += [(key[1], states.pop(key)) for key in list(states) if not any(key[0])]
         return gathered(finished) if draws else {self._zero: 1}
 
-    def _take(
-        self, states: _States, place: int, points: Totals, supply: int, is_last: bool
-    ) -> Iterator[tuple[tuple[tuple[int, ...], Totals, int], Weight]]:
-        """Give one kind any number of the draws at `place`. The last kind that can have them takes all that are left."""
-        room, plus, scores = self.ceilings.room, self.ceilings.plus, any(points)
-        counts = [
-            range(left[place] if is_last else 0, room(totals, points, min(left[place], supply - taken)) + 1)
-            for left, totals, taken in states
-        ]
-        moves = sum(map(len, counts))
+    def _choices(self, state: _State, turn: _Turn) -> range:
+        left, totals, taken = state
+        free = left[turn.place]
+        most = self.bounds.room(totals, turn.points, min(free, turn.supply - taken))
+        if turn.is_last:
+            return range(free, most + 1)
+        return range(self.bounds.needed(totals, turn.points, turn.later, free) if turn.later else 0, most + 1)
+
+    def _take(self, states: _States, turn: _Turn) -> Iterator[tuple[_State, Weight]]:
+        """Give the kind each number of these draws that it can have. It matters which of them it gets."""
+        counts = [self._choices(state, turn) for state in states]
+        moves, place, scores = sum(map(len, counts)), turn.place, any(turn.points)
         self.effort.spend(moves * (2 + self.urns / 20))
-        if moves * (200 + self.urns * (40 + self.bits / 16)) > _MOST_BYTES:
+        if moves * (200 + self.urns * (40 + self.bits / 8)) > _MOST_BYTES:
             raise too_much()
         for ((left, totals, taken), weight), choices in zip(states.items(), counts, strict=True):
-            before, free, after, orders = left[:place], left[place], left[place + 1 :], 1
+            before, free, after = left[:place], left[place], left[place + 1 :]
+            orders = math.comb(free, choices[0]) if choices else 0
             for count in choices:
-                reached = plus(totals, points, count) if scores and count else totals
-                yield (
-                    ((*before, free - count, *after), reached, taken + count),
-                    weight * orders if orders > 1 else weight,
-                )
+                reached = self.bounds.plus(totals, turn.points, count) if scores and count else totals
+                state = (*before, free - count, *after), reached, taken + count
+                yield state, weight * orders if orders > 1 else weight
                 orders = orders * (free - count) // (count + 1)
 
-    def _close(
-        self, states: _States, amount: Weight, add: Weight
-    ) -> Iterator[tuple[tuple[tuple[int, ...], Totals, int], Weight]]:
+    def _close(self, states: _States, amount: Weight, add: Weight) -> Iterator[tuple[_State, Weight]]:
         """Multiply by the ways to draw as many of this kind as it was given."""
         counts = sorted({0, *(taken for _, _, taken in states)})
         self._spend(sum(taken > 0 for _, _, taken in states))
         self.effort.spend(counts[-1] * (2 + self.urns / 10) if self.add.any() else 0)
         runs = {0: 1}
-        for before, count in zip(counts, counts[1:], strict=False):
+        for before, count in pairwise(counts):
             runs[count] = in_a_row(amount, add, count, before) * runs[before]
         for (left, totals, taken), weight in states.items():
             yield (left, totals, 0), weight * runs[taken] if taken else weight
@@ -161,16 +190,15 @@ class Dealer:
     def _product(self, one: Ways, other: Ways) -> Ways:
         """Of draws that do not affect each other."""
         self._spend(len(one) * len(other))
-        pairs = ((self.ceilings.plus(left, right), left, right) for left in one for right in other)
-        return gathered(
-            (totals, one[left] * other[right]) for totals, left, right in pairs if self.ceilings.allow(totals)
-        )
+        plus, allow = self.bounds.plus, self.bounds.allow
+        pairs = ((plus(left, right), left, right) for left in one for right in other)
+        return gathered((totals, one[left] * other[right]) for totals, left, right in pairs if allow(totals))
 
     def _independent(self, amounts: Sequence[Weight], alike: Alike) -> Ways:
         """With replacement there is a shortcut: the ways of n draws are those of one draw, to the power n."""
-        one = gathered(pair for pair in zip(alike.points, amounts, strict=True) if self.ceilings.allow(pair[0]))
+        one = gathered(pair for pair in zip(alike.points, amounts, strict=True) if self.bounds.allow(pair[0]))
         if alike.size == 1 or not one:
-            return gathered((self.ceilings.plus(self._zero, points), amount) for points, amount in one.items())
+            return gathered((self.bounds.plus(self._zero, points), amount) for points, amount in one.items())
         spans = [alike.size * max(each) + 1 for each in zip(*one, strict=True)]
         if math.comb(alike.size + len(one) - 1, alike.size) < 4 * math.prod(spans):
             return self._deal(list(one.values()), [Alike(alike.size, list(one))])
@@ -190,8 +218,8 @@ class Dealer:
                 table[exponent, urn] = ways
         for exponent in np.flatnonzero(table.astype(bool).any(axis=1)).tolist():
             totals = tuple(exponent // place % span for place, span in zip(places, spans, strict=True))
-            if self.ceilings.allow(totals):
-                yield self.ceilings.plus(self._zero, totals), self._weight(table[exponent])
+            if self.bounds.allow(totals):
+                yield self.bounds.plus(self._zero, totals), self._weight(table[exponent])
 
 
 def power(polynomial: dict[int, int], times: int) -> Iterator[tuple[int, int]]:

@@ -105,7 +105,7 @@ class _Parser:
         if self.take("by"):
             raise InputError("`by` stands between two traits, and alone", self.words.traits_hint)
         if self.place < len(self.tokens):
-            hint = "Join the parts with and, or, then, given."
+            hint = "Join the parts with and, or, then, given. To count, ask as in  exactly 2 red."
             raise InputError(f"did not expect '{clip(self.peek().text)}' here", hint)
         assert not isinstance(given, OverTrait)
         return asked if isinstance(asked, Total | OverTrait) else _statement(asked), given and _statement(given)
@@ -168,8 +168,10 @@ class _Parser:
                 ors.append(self.place - 1)
             before = self.counted, self.place
             other = self.clear_of_count(self.both(), *before)
-            is_one_draw = isinstance(part, Event) and isinstance(other, Event)
-            part = part | other if is_one_draw else Joined.of("or", _statement(part), _statement(other))  # type: ignore[operator]
+            if isinstance(part, Event) and isinstance(other, Event):
+                part |= other
+            else:
+                part = Joined.of("or", _statement(part), _statement(other))
         return part
 
     def both(self) -> _Part:
@@ -224,16 +226,17 @@ class _Parser:
         start = self.place
         if self.peek().word == "all" and self.starts_event(1):
             self.place += 1
+            if same := self.same():
+                return same
             event = self.counted_event("all", start)
             return InTurn(f"all {event.as_counted}", [event] * self.draws)
         for words, sign in _COUNTS.items():
             if words == tuple(self.peek(ahead).word for ahead in range(len(words))) and self.starts_event(1):
                 self.place += len(words)
-                number = read_count(self.number(" ".join(words)))
-                event = self.counted_event(" ".join(words), start)
-                return self.count_of(event).compared(
-                    sign, Fraction(number), f"{' '.join(words)} {number} {event.as_counted}"
-                )
+                phrase = " ".join(words)
+                number = read_count(self.number(phrase))
+                event = self.counted_event(phrase, start)
+                return self.count_of(event).compared(sign, Fraction(number), f"{phrase} {number} {event.as_counted}")
         return None
 
     def counted_event(self, word: str, start: int) -> Event:

@@ -10,6 +10,7 @@ from ..numbers.numerals import fraction_text, integer_text
 from ..numbers.probabilities import Probability
 from .style import Style
 
+_LINE = 80
 _SHORT = 10**10  # the longest denominator that a column shares
 
 
@@ -27,10 +28,20 @@ class Board(NamedTuple):
             return ""
         return fraction_text(value) if self.as_fraction(value) else self.decimal(value)
 
-    def result(self, value: Fraction, *working: str) -> str:
-        """3/5 x 2/4 = 3/10 (0.3000)"""
-        text = " = ".join(dict.fromkeys([*filter(None, working), self.number(value)]))
-        return f"{text} ({self.decimal(value)})" if self.as_fraction(value) and value not in (0, 1) else text
+    def equation(self, left: str, steps: Sequence[str], value: Fraction) -> list[str]:
+        """P(blue then red) = 3/5 x 2/4 = 3/10 (0.3000), on as few lines as it fits."""
+        exact = self.number(value)
+        steps = [step for step in steps if step != exact]
+        end = f"{exact} ({self.decimal(value)})" if "/" in exact else exact
+        if len(steps) > 1 and len(f"  = {steps[-1]} = {end}") <= _LINE:  # the sum stays beside its result
+            end = f"{steps.pop()} = {end}"
+        lines = [left]
+        for step in [*steps, end]:
+            if len(f"{lines[-1]} = {step}") <= _LINE:
+                lines[-1] += f" = {step}"
+            else:
+                lines.append(f"  = {step}" if len(step) <= _LINE - 4 else f"= {step}")  # an indented line never folds
+        return lines
 
     def each(self, values: Sequence[Fraction | None]) -> list[str]:
         """A column in lowest terms, or all in decimals if any is long."""
@@ -38,9 +49,9 @@ class Board(NamedTuple):
             return list(map(self.number, values))
         return ["" if value is None else self.decimal(value) for value in values]
 
-    def column(self, values: Sequence[Fraction]) -> list[str]:
-        """Over one denominator, so that they can be added by eye: 1/36, 2/36, 3/36."""
-        common = math.lcm(*(value.denominator for value in values))
+    def column(self, values: Sequence[Fraction], natural: int = 1) -> list[str]:
+        """Over one denominator, so that they can be added by eye: 1/36, 2/36. A short `natural` one is kept."""
+        common = math.lcm(natural if natural < _SHORT else 1, *(value.denominator for value in values))
         if self.style.decimal or (common >= _SHORT and not self.style.exact):
             return list(map(self.decimal, values))
         return [

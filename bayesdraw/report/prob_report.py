@@ -11,6 +11,7 @@ from ..model.space import SampleSpace
 from ..numbers.numerals import value_text
 from .blocks import Block, Paragraph, Table
 from .board import Board, run_name, runs
+from .case_tables import case_table
 from .prob_working import Working
 from .style import Style
 from .tables import HEADER
@@ -24,7 +25,7 @@ def prob_report(scenario: Scenario, space: SampleSpace, query: Query, solution: 
     elif isinstance(solution, JointTable):
         blocks = _joint_table(solution, board)
     elif isinstance(query.asked, Total):
-        blocks = _distribution(solution, query.asked, query.given, Working(space, board), board)
+        blocks = _distribution(solution, query.asked, query.given, space, board)
     else:
         blocks = _trait_table(solution, query, board)
     return [*masthead(scenario.title, "", " ".join(_setting(space, query))), *blocks]
@@ -32,9 +33,7 @@ def prob_report(scenario: Scenario, space: SampleSpace, query: Query, solution: 
 
 def _setting(space: SampleSpace, query: Query) -> Iterator[str]:
     weights = "posterior" if space.seen.total else "prior"
-    source = (
-        f"a hypothesis's urn, picked by the {weights}" if space.of_hypotheses and len(space.urns) > 1 else "the urn"
-    )
+    source = f"a hypothesis's urn, picked by the {weights}" if len(space.urns) > 1 else "the urn"
     more = "more draw" if space.seen.total else "draw"
     draws = f"One {more}" if query.draws == 1 else f"{counted(query.draws, more)} {manner(space.urns)}"
     is_unknown = len(space.urns) == 1 and space.urns.contents.unknown[0]
@@ -56,10 +55,9 @@ def _conditional(solution: Conditional, working: Working, board: Board) -> Itera
     if given:
         yield from working.of(given)
         known = given.statement.text
-        rule = f"P({solution.asked.text} | {known})", f"= P({joint.statement.text}) / P({known})"
+        rule = f"P({joint.statement.text}) / P({known})"
         division = f"({board.number(joint.value)}) / ({board.number(given.value)})"
-        lines = [" ".join(rule)] if len(" ".join(rule)) <= 80 else [rule[0], f"  {rule[1]}"]
-        yield Paragraph([*lines, f"  = {board.result(solution.value, division)}"])
+        yield Paragraph(board.equation(f"P({solution.asked.text} | {known})", [rule, division], solution.value))
 
 
 def _trait_table(table: TraitTable, query: Query, board: Board) -> Iterator[Block]:
@@ -72,15 +70,15 @@ def _trait_table(table: TraitTable, query: Query, board: Board) -> Iterator[Bloc
 
 
 def _bayes_table(title: str, table: TraitTable, rows: list[TraitRow], board: Board) -> Table:
-    columns = (board.each([row[place] for row in (*rows, table.total)]) for place in range(1, 5))  # type: ignore[misc]
-    *cells, total = zip([row.name for row in (*rows, table.total)], *columns, strict=True)
+    names, *columns = zip(*rows, table.total, strict=True)
+    *cells, total = zip(names, *map(board.each, columns), strict=True)
     remarks = [board.decimal(row.posterior) if "/" in cell[4] else "" for row, cell in zip(rows, cells, strict=True)]
     bars = [float(row.posterior) for row in rows]
     return Table(title, (table.trait, *HEADER[1:]), cells, total, remarks=remarks, bars=bars)
 
 
 def _distribution(
-    table: TraitTable, total: Total, given: Statement | None, working: Working, board: Board
+    table: TraitTable, total: Total, given: Statement | None, space: SampleSpace, board: Board
 ) -> Iterator[Block]:
     weighed = table.weighed
     assert weighed
@@ -88,22 +86,23 @@ def _distribution(
         tops = [int(float(row.posterior) * 2**60) for row in table.rows]
         rows = [_pooled(table.rows[part]) for part in runs(tops, board.style.top)]
         yield _bayes_table(f"P({total.text} | {given.text})", table, rows, board)
-    elif weighed.tops:
-        yield from working.cases(weighed, f"P({total.text})")
+    elif cases := case_table(space, weighed, board, f"P({total.text})"):
+        yield cases
     if weighed.tops:
         points = Fraction(sum(case[0] * top for case, top in weighed.tops.items()), sum(weighed.tops.values()))
         mean = total.least + total.unit * points
-        is_short = mean.denominator < 10_000 or board.style.exact
-        yield Paragraph([f"The mean is {value_text(mean) if is_short else board.style.number(float(mean))}."])
+        text = board.style.number(float(mean))
+        if board.style.exact or (mean.denominator < 10_000 and not board.style.decimal):
+            text = f"{value_text(mean)} ({text})" if "/" in value_text(mean) else value_text(mean)
+        yield Paragraph([f"The mean is {text}."])
 
 
 def _pooled(rows: list[TraitRow]) -> TraitRow:
-    prior, numerator, posterior = (
-        sum(column, Fraction(0)) for column in zip(*((r.prior, r.numerator, r.posterior) for r in rows), strict=True)
-    )
-    return TraitRow(
-        run_name(rows[0].name, rows[-1].name), prior, numerator / prior if prior else None, numerator, posterior
-    )
+    prior = sum((row.prior for row in rows), Fraction(0))
+    numerator = sum((row.numerator for row in rows), Fraction(0))
+    posterior = sum((row.posterior for row in rows), Fraction(0))
+    name = run_name(rows[0].name, rows[-1].name)
+    return TraitRow(name, prior, numerator / prior if prior else None, numerator, posterior)
 
 
 def _joint_table(table: JointTable, board: Board) -> Iterator[Block]:
