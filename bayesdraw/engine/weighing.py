@@ -33,6 +33,7 @@ class Scoring:
         """Every value of `in_full` is told apart, whether or not it matters to the statement."""
         self.statement = statement
         parts = list(simple_parts(statement))
+        self.size = len(parts)
         measures = [part.total if isinstance(part, Between) else part for part in parts if not isinstance(part, Same)]
         self.measures: list[Total | InTurn] = list(dict.fromkeys([*filter(None, [in_full]), *measures]))
         self.sames = list({part.traits: part for part in parts if isinstance(part, Same)}.values())
@@ -122,7 +123,9 @@ def weigh(space: SampleSpace, scoring: Scoring, draws: int, effort: Effort, by_u
             continue
         for start in effort.parts(range(0, len(urns), width)):
             block = _Block(space, urns[start : start + width], scoring, classes, points, bits, width, effort)
-            ways = {case: weight for case, weight in block.ways().items() if meets(case)}
+            ways = block.ways()
+            effort.spend(len(ways) * 5 * scoring.size)
+            ways = {case: weight for case, weight in ways.items() if meets(case)}
             all_ways = in_a_row(total[block.urns].astype(object), block.add.astype(object), scored)
             shares, common = Rationals(space.weights.top[block.urns], all_ways).over_one_bottom(limits.EXACT_DIGITS)
             both = math.lcm(bottom, common)

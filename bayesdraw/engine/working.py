@@ -9,13 +9,15 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.effort import Effort
+from ..model.draws import NOTHING
+from ..model.effort import Effort, TooMuch
 from ..model.events import ANY, LONG_SEQUENCE, Between, Event, InTurn, Joined, Same, Statement, simple_parts
 from ..model.space import SampleSpace
 from ..numbers.numerals import value_text
 from .branches import Branch, NoTree, in_turn, meets, sequences
 from .weighing import Scoring, Weighed, chance_of, values_of, weigh
 
+_LONGEST_LISTED = 6  # draws in a sequence that is written on one line
 _MOST_SEARCHED = 1300  # sequences, to find the few that meet a statement; four dice have 1,296
 
 
@@ -47,7 +49,7 @@ class ByValue(NamedTuple):
 
 
 class Averaged(NamedTuple):
-    in_each_urn: list[Fraction]
+    in_each_urn: list[Fraction | None]  # None for an urn that could not have given the draws seen
 
 
 class Complement(NamedTuple):
@@ -77,9 +79,12 @@ class Worker(NamedTuple):
         in_full = statement.total if isinstance(statement, Between) and is_open and not by_urn else None
         weighed = weigh(space, Scoring(statement, in_full), draws, self.effort, by_urn)
         if by_urn:
-            each = [weighed.in_each_urn.get(urn, Fraction(0)) for urn in range(len(space.urns))]
+            feasible = enumerate(space.urns.allow(NOTHING, space.seen))
+            each = [weighed.in_each_urn.get(urn, Fraction(0)) if allowed else None for urn, allowed in feasible]
             return Chance(statement, weighed.value, Averaged(each))
-        working = self._from_one_urn(statement) if len(space.urns) == 1 else None
+        working = None
+        with suppress(NoTree, TooMuch):  # the answer stands without it
+            working = self._replace(effort=Effort())._from_one_urn(statement) if len(space.urns) == 1 else None
         if working is None and not isinstance(statement, InTurn | Same):
             return Chance(statement, weighed.value, weighed)
         return Chance(statement, weighed.value, working)
@@ -87,18 +92,17 @@ class Worker(NamedTuple):
     def _from_one_urn(self, statement: Statement) -> Product | Listed | ByValue | None:
         if isinstance(statement, InTurn):
             is_short = statement.draws <= LONG_SEQUENCE
-            return Product(list(in_turn(self.space, statement.events, Effort()))) if is_short else None
+            return Product(list(in_turn(self.space, statement.events, self.effort))) if is_short else None
         if isinstance(statement, Same):
             return self._by_value(statement)
-        if all(isinstance(part, Between) for part in simple_parts(statement)):
+        if statement.draws > _LONGEST_LISTED or all(isinstance(part, Between) for part in simple_parts(statement)):
             return None
-        with suppress(NoTree):
-            every = sequences(self.space, [statement], statement.draws, _MOST_SEARCHED)
-            meeting = [events for events in every if meets(self.space, statement, events)]
-            if len(meeting) <= self.rows and statement.draws <= 6:
-                paths = (list(in_turn(self.space, events, self.effort)) for events in meeting)
-                return Listed([path for path in paths if path[-1].so_far])
-        return None
+        every = sequences(self.space, [statement], statement.draws, _MOST_SEARCHED)
+        meeting = [events for events in every if meets(self.space, statement, events)]
+        if len(meeting) > self.rows:
+            return None
+        paths = (list(in_turn(self.space, events, self.effort)) for events in meeting)
+        return Listed([path for path in paths if path[-1].so_far])
 
     def _by_value(self, same: Same) -> ByValue | None:
         space, values = self.space, values_of(self.space, same.traits)

@@ -5,7 +5,7 @@ from typing import TypeVar
 
 from ..errors import InputError
 
-MOST_STEPS = 40_000_000  # a step takes up to about half a microsecond
+MOST_STEPS = 40_000_000  # a step is about one product of short numbers
 
 _T = TypeVar("_T")
 
@@ -32,12 +32,13 @@ class Effort:
     def spend(self, steps: float) -> None:
         """Call this before the work. It refuses as soon as the parts to come would pass the limit."""
         if self._spent + min(steps, MOST_STEPS + 1) * self._repeats > MOST_STEPS:
-            raise too_much()
+            raise TooMuch(f"{MOST_STEPS:,} steps")
         self._spent += steps
 
 
-def too_much() -> InputError:
-    return InputError(
-        f"working this out exactly would pass the limit of {MOST_STEPS:,} steps",
-        "Ask about fewer draws, fewer counts and sums at once, or fewer hypotheses.",
-    )
+class TooMuch(InputError):
+    def __init__(self, limit: str) -> None:
+        super().__init__(
+            f"working this out exactly would pass the limit of {limit}",
+            "Ask about fewer draws, fewer counts and sums at once, or fewer hypotheses.",
+        )

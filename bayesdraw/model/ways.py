@@ -15,7 +15,7 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from .effort import Effort, too_much
+from .effort import Effort, TooMuch
 
 Totals = tuple[int, ...]
 Weight = Any  # an integer, or an array of Python's integers with one for each urn
@@ -134,6 +134,10 @@ class Dealer:
     def _spend(self, products: int) -> None:
         self.effort.spend(products * (4 + self.urns * (0.1 + (self.bits / 2000) ** 1.6)))
 
+    def _check_room(self, states: int) -> None:
+        if states * (200 + self.urns * (40 + self.bits / 8)) > _MOST_BYTES:
+            raise TooMuch(f"{_MOST_BYTES // 10**6} MB of memory")
+
     def _deal(self, amounts: Sequence[Weight], draws: Sequence[Alike]) -> Ways:
         """The general method, for any `add`."""
         takers = [[kind for kind, each in enumerate(points) if self.bounds.allow(each)] for _, points in draws]
@@ -165,8 +169,7 @@ class Dealer:
         counts = [self._choices(state, turn) for state in states]
         moves, place, scores = sum(map(len, counts)), turn.place, any(turn.points)
         self.effort.spend(moves * (2 + self.urns / 20))
-        if moves * (200 + self.urns * (40 + self.bits / 8)) > _MOST_BYTES:
-            raise too_much()
+        self._check_room(moves)
         for ((left, totals, taken), weight), choices in zip(states.items(), counts, strict=True):
             before, free, after = left[:place], left[place], left[place + 1 :]
             orders = math.comb(free, choices[0]) if choices else 0
@@ -190,6 +193,7 @@ class Dealer:
     def _product(self, one: Ways, other: Ways) -> Ways:
         """Of draws that do not affect each other."""
         self._spend(len(one) * len(other))
+        self._check_room(min(len(one) * len(other), math.prod(height + 1 for height in self.bounds.heights)))
         plus, allow = self.bounds.plus, self.bounds.allow
         pairs = ((plus(left, right), left, right) for left in one for right in other)
         return gathered((totals, one[left] * other[right]) for totals, left, right in pairs if allow(totals))
@@ -208,8 +212,7 @@ class Dealer:
         """Several totals are packed into one exponent, as its digits."""
         places, length = [math.prod(spans[:place]) for place in range(len(spans))], math.prod(spans)
         self.effort.spend(length * (10 + self.urns * (2 + len(one) * (0.3 + self.bits / 4000))))
-        if length * self.urns * (40 + self.bits / 8) > _MOST_BYTES:
-            raise too_much()
+        self._check_room(length)
         exponents = [sum(map(mul, points, places)) for points in one]
         amounts = np.array(list(one.values()), object).reshape(len(one), self.urns)
         table = np.zeros((length, self.urns), object)

@@ -19,12 +19,15 @@ from ..errors import InputError, clip
 from ..labels import normal
 from ..model.events import ANY, ByTraits, Event, InTurn, Joined, OverTrait, Query, Same, Statement, Total, together
 from ..model.traits import Trait
-from ..numbers.numerals import NUMBER, read_count, read_number
+from ..numbers.numerals import read_count, read_number
+from .cursor import Cursor
 from .vocabulary import ORDERS, Token, Vocabulary
 
 _MOST_DEPTH, _MOST_DRAWS = 50, 100_000
 _SIGNS = ("=", "!=", *ORDERS)
 _COUNTS = {("at", "least"): ">=", ("at", "most"): "<=", ("exactly",): "="}
+_BY = "`by` stands between two traits, and alone"
+_NO_COUNT = (0, 0, -1)
 _Part = Event | Statement
 
 
@@ -42,9 +45,9 @@ def read_query(text: str, traits: Mapping[str, Trait], draws: int | None = None)
     asked, given = parser.query()
     if draws and parser.longest > draws:
         raise InputError(f"it has a sequence of {parser.longest} draws, but --draws is {draws}")
-    if not draws and parser.needs_draws:
+    if not draws and parser.about_all:
         if parser.longest == 1:
-            raise InputError(f"`{parser.needs_draws}` needs the number of draws", "Give it, as in --draws 5.")
+            raise InputError(f"`{parser.about_all[0]}` needs the number of draws", "Give it, as in --draws 5.")
         asked, given = _Parser(text, tokens, words, parser.longest).query()
     return Query(asked, given, draws or parser.longest, draws or 0)
 
@@ -54,56 +57,41 @@ def _statement(part: _Part) -> Statement:
     return InTurn.of([part]) if isinstance(part, Event) else part
 
 
+def _events_of(part: _Part | str, is_about_all: bool) -> Sequence[Event | str]:
+    """Of one part of a sequence. `is_about_all` says that the sequence holds a word such as `all`."""
+    if isinstance(part, Event | str):
+        return [part]
+    if isinstance(part, InTurn) and not is_about_all:
+        return part.events
+    hint = "Put each sequence in brackets, as in  (red then any) and at least 2 red."
+    raise InputError(f"`then` joins single draws, and '{clip(part.text)}' is about several", hint)
+
+
 def _two_readings(cause: str, readings: Sequence[str]) -> InputError:
     return InputError(cause, "\n".join(["Write one of these:", *(f"  {reading}" for reading in readings)]))
 
 
-class _Parser:
+class _Parser(Cursor):
     def __init__(self, text: str, tokens: Sequence[Token], words: Vocabulary, draws: int) -> None:
-        self.text, self.tokens, self.words, self.draws = text, tokens, words, draws
-        self.place, self.depth = 0, 0
-        self.longest, self.needs_draws = 1, ""  # the longest sequence, and a word that is about all the draws
+        super().__init__(text, tokens, words)
+        self.draws, self.depth = draws, 0
+        self.longest = 1  # of the sequences so far
+        self.about_all: list[str] = []  # the words so far that are about all the draws
         self.mentioned: list[str] = []  # the trait of each value so far
         self.totals: dict[object, Total] = {}
-        self.counted = (0, 0, -1)  # of the last count: the places where it starts, where its event does, and its end
+        self.counted = _NO_COUNT  # of the last count: the places where it starts, where its event does, and its end
         self.in_count = False
-
-    def peek(self, ahead: int = 0) -> Token:
-        place, end = self.place + ahead, len(self.text)
-        return self.tokens[place] if place < len(self.tokens) else Token("", end, end, "end")
-
-    def take(self, *words: str) -> str:
-        word = self.peek().word
-        self.place += word in words
-        return word if word in words else ""
-
-    def starts_event(self, ahead: int) -> bool:
-        """No label can stand before one, so a word that does is a keyword."""
-        token = self.peek(ahead)
-        return token.keyword in ("", "not", "(", "any") and (token.word not in ORDERS or self.is_label(token))
-
-    def is_label(self, token: Token) -> bool:
-        return bool(self.words.trait(token.text) or self.words.values(token.text))
-
-    def bracketed(self, *spans: tuple[int, int]) -> str:
-        """The query, with brackets around the tokens of each span of places."""
-        marks = [(self.tokens[start].start, "(") for start, _ in spans]
-        marks += [(self.tokens[stop - 1].stop, ")") for _, stop in spans]
-        text = self.text
-        for position, mark in sorted(marks, reverse=True):
-            text = text[:position] + mark + text[position:]
-        return text
 
     def query(self) -> tuple[Statement | Total | OverTrait | ByTraits, Statement | None]:
         if self.peek(1).keyword == "by" and (down := self.words.trait(self.peek().text)):
             across = self.words.trait(self.peek(2).text)
-            if across not in (None, down) and len(self.tokens) == 3:
-                return ByTraits(down, across or ""), None
-            self.place = 1
-        asked = self.distribution() or self.sequence(tables=True) if self.place == 0 else ANY
+            if across is None or across == down or len(self.tokens) != 3:
+                raise InputError(_BY, self.words.traits_hint)
+            return ByTraits(down, across), None
+        asked = self.distribution() or self.sequence(tables=True)
         given = self.sequence() if self.take("given", "|") else None
         if self.take("by"):
-            raise InputError("`by` stands between two traits, and alone", self.words.traits_hint)
+            raise InputError(_BY, self.words.traits_hint)
         if self.place < len(self.tokens):
             hint = "Join the parts with and, or, then, given. To count, ask as in  exactly 2 red."
             raise InputError(f"did not expect '{clip(self.peek().text)}' here", hint)
@@ -114,11 +102,11 @@ class _Parser:
         """A count or a sum that is not compared with anything."""
         total = self.total()
         if total and total.counted and self.peek().keyword in ("and", "or"):
-            self.place = 2 if self.tokens[1].word == "of" and not self.is_label(self.tokens[1]) else 1
+            self.place = self.counted[1]  # with nothing else to be about, all that follows is counted
             total = self.count_of(self.one_draw(self.either(), "count"))
-        if total and (self.peek().keyword == "end" or self.peek().keyword in ("given", "|")):
+        if total and self.peek().keyword in ("given", "|", "end"):
             return total
-        self.place = 0
+        self.place, self.counted = 0, _NO_COUNT
         return None
 
     def bare_trait(self) -> str | None:
@@ -131,6 +119,7 @@ class _Parser:
 
     def sequence(self, tables: bool = False) -> _Part | OverTrait:
         parts: list[_Part | str] = []
+        earlier = len(self.about_all)
         spans, ors = [], []  # the places of each part, and of each `or` in it
         while not parts or self.take("then"):
             start, found = self.place, list[int]()
@@ -145,20 +134,12 @@ class _Parser:
             whole = self.bracketed(*((before + 1, stop) for before, stop in ends))
             cause = "`or` between two of `then` could join values of one draw, or two whole sequences"
             raise _two_readings(cause, [one_draw, whole])
-        events = [event for part in parts for event in self.events_of(part)]
+        events = [event for part in parts for event in _events_of(part, len(self.about_all) > earlier)]
         self.longest = max(self.longest, len(events))
         names = [event for event in events if isinstance(event, str)]
         if len(names) > 1:
             raise InputError("a table can be over one trait only", "For two traits of one ball, use `by`.")
         return OverTrait(names[0], events) if names else InTurn.of([e for e in events if isinstance(e, Event)])
-
-    def events_of(self, part: _Part | str) -> Sequence[Event | str]:
-        if isinstance(part, Event | str):
-            return [part]
-        if isinstance(part, InTurn) and part.text == InTurn.of(part.events).text and not self.needs_draws:
-            return part.events
-        hint = "Put each sequence in brackets, as in  (red then any) and at least 2 red."
-        raise InputError(f"`then` joins single draws, and '{clip(part.text)}' is about several", hint)
 
     def either(self, ors: list[int] | None = None) -> _Part:
         """The place of each `or` goes into `ors`."""
@@ -191,9 +172,6 @@ class _Parser:
                 raise _two_readings(f"'{clip(part.text)}, {clip(other.text)}' could be two draws or one", readings)
             part &= other
         return part
-
-    def source(self, start: int, stop: int) -> str:
-        return self.text[self.tokens[start].start : self.tokens[stop - 1].stop]
 
     def clear_of_count(self, part: _Part, count: tuple[int, int, int], place: int) -> _Part:
         """In `at least 1 red or blue`, the part that starts at `place` could belong to the count before it."""
@@ -240,8 +218,8 @@ class _Parser:
         return None
 
     def counted_event(self, word: str, start: int) -> Event:
-        self.needs_draws = self.needs_draws or word
-        self.place += self.peek().word == "of" and self.starts_event(1)
+        self.about_all.append(word)
+        self.skip_of()
         first, self.in_count = self.place, word == "count"
         event = self.one_draw(self.single(), word)
         self.counted, self.in_count = (start, first, self.place), False
@@ -259,7 +237,7 @@ class _Parser:
         if self.peek().word != "same" or (self.is_label(self.peek()) and not self.starts_event(1)):
             return None
         self.place += 1
-        self.needs_draws = self.needs_draws or "same"
+        self.about_all.append("same")
         if self.peek().keyword:
             return Same("same", self.draws, self.words.whole_ball)
         name = self.trait_of_balls("same")
@@ -280,8 +258,8 @@ class _Parser:
         if token.word != "sum" or (self.is_label(token) and not is_compared and not self.starts_event(1)):
             return None
         self.place += 1
-        self.needs_draws = self.needs_draws or "sum"
-        self.place += self.peek().word == "of" and self.starts_event(1)
+        self.about_all.append("sum")
+        self.skip_of()
         name = self.trait_of_balls("sum") if self.starts_event(0) else None
         trait = name or self.words.numbered_trait()
         if trait not in self.totals:
@@ -298,18 +276,6 @@ class _Parser:
             raise InputError(f"'{clip(total.text)}' needs a comparison here", hint)
         number = self.number(sign)
         return total.compared(sign, read_number(number), f"{total.text} {sign} {number}")
-
-    def number(self, after: str) -> str:
-        if self.peek().keyword or not NUMBER.fullmatch(self.peek().text):
-            raise InputError(f"a number is missing after `{after}`", "Ask like this: at least 2 red, sum >= 10.")
-        return self.word()
-
-    def word(self) -> str:
-        if keyword := self.peek().keyword:
-            where = "at the end" if keyword == "end" else f"before '{self.peek().text}'"
-            raise InputError(f"a value is missing {where}", "Ask like this: blue, blue given triangle, blue then red.")
-        self.place += 1
-        return self.tokens[self.place - 1].text
 
     def value(self) -> Event:
         text, trait = self.word(), None

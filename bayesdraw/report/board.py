@@ -45,7 +45,7 @@ class Board(NamedTuple):
 
     def each(self, values: Sequence[Fraction | None]) -> list[str]:
         """A column in lowest terms, or all in decimals if any is long."""
-        if self.style.exact or all(value is None or value.denominator < _SHORT for value in values):
+        if self.style.exact or all(value is None or value.denominator < 10**6 for value in values):
             return list(map(self.number, values))
         return ["" if value is None else self.decimal(value) for value in values]
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from ..engine.probability import Conditional, JointTable, Solution, TraitRow, TraitTable
-from ..labels import counted
+from ..labels import counted, listing
 from ..model.events import Query, Same, Statement, Total, simple_parts
 from ..model.scenario import Scenario
 from ..model.space import SampleSpace
@@ -41,12 +41,21 @@ def _setting(space: SampleSpace, query: Query) -> Iterator[str]:
         yield f"Seen so far: {tally_words(space.outcomes, space.seen)}."
     yield f"{draws} from {'an urn of unknown contents' if is_unknown else source}."
     if is_unknown and (query.draws > 1 or space.seen.total):
-        yield "An outcome's chance is its share of the weights, and each draw adds 1 to its own weight."
+        yield f"The weights are {_weights(space)}."
+        yield "An outcome's chance is its share, and each draw adds 1 to its weight."
     if not space.lasts(query.draws):
         yield "An urn with too few balls for the draws of an event gives that event no chance."
     statements = [each for each in (query.asked, query.given) if isinstance(each, Statement)]
     if query.draws > 2 and any(isinstance(part, Same) for each in statements for part in simple_parts(each)):
         yield f'"same" means that all {query.draws:,} are alike.'
+
+
+def _weights(space: SampleSpace) -> str:
+    """Of a lone `unknown`, after the draws seen."""
+    labels, scale = space.traits["outcome"].first(4), int(space.urns.add[0])
+    amounts = (value_text(Fraction(int(amount), scale)) for amount in space.amounts[:, 0])
+    parts = [f"{amount} for {label}" for label, amount in zip(labels, amounts, strict=False)]
+    return listing(parts, total=len(space.amounts))
 
 
 def _conditional(solution: Conditional, working: Working, board: Board) -> Iterator[Block]:

@@ -74,7 +74,9 @@ class Working:
     def _by_hypothesis(self, working: Averaged, value: Fraction) -> Table:
         names, each = self._space.traits["hypothesis"].first(None), self._board.each
         weights = list(map(self._space.weights.at, range(len(names))))
-        *products, total = each([*(w * chance for w, chance in zip(weights, working.in_each_urn, strict=True)), value])
+        *products, total = each(
+            [*(w * (chance or 0) for w, chance in zip(weights, working.in_each_urn, strict=True)), value]
+        )
         rows = list(zip(names, each(weights), each(working.in_each_urn), products, strict=True))
         return Table("", ("Hypothesis", self._weights, "Chance", "Product"), rows, ("Total", "1", "", total))
 
@@ -89,9 +91,8 @@ class Working:
                 products += [product] * row.size
                 chances += [row.each] * row.size
             else:
-                names.append(
-                    " or ".join(row.names) if row.size == 2 else f"{row.names[0]}, or {row.size - 1:,} like it"
-                )
+                others = row.names[1] if row.size == 2 else f"one of {row.size - 1:,} others"
+                names.append(f"{row.names[0]}, or {others}")
                 products.append(f"{row.size:,} x {product}")
                 chances.append(row.size * row.each)
         return self._added("Every draw is", names, products, chances)

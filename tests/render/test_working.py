@@ -56,3 +56,32 @@ def test_tables_in_json(bd):
     joint = bd("prob five-balls --format json", "color by shape").json
     assert joint["probability"]["blue"] == {"triangle": "1/5", "rectangle": "2/5"}
     assert (joint["margins"], joint["independent"]) == ([colors, shapes], False)
+
+
+@pytest.mark.parametrize(
+    ("call", "query", "parts"),
+    [
+        ("deck -n 5", "at least 2 ace", ["1 C(4,1) x C(48,4) / C(52,5) 778320/2598960", "= 1 - P(at most 1 ace)"]),
+        ("deck -n 2", "same color", ["black 26/52 x 25/51 25/102", "= 50/102 = 25/51"]),
+        ("die.yaml -n 4", "at least 1 of 6", ["0 C(4,0) x (5/6)^4 625/1296", "= 1 - 625/1296 = 671/1296"]),
+        ("die.yaml -n 2", "sum >= 10", ["10 3 3/36 11 2 2/36 12 1 1/36", "6^2 = 36 equally likely", "= 6/36 = 1/6"]),
+        ("die.yaml -n 2", "sum", ["7 6 6/36 0.1667", "The mean is 7."]),
+        ("die.yaml -n 40", "sum", ["40 to 104", "The mean is 140."]),
+        ("die.yaml", "(6 then any) given sum = 9", ["6, 3 1/6 x 1/6 1/36", "(1/36) / (1/9) = 1/4"]),
+        (
+            "coin -n 3 --observe heads,heads",
+            "exactly 2 heads",
+            ["The weights are 3 for heads and 1 for tails.", "C(3,2) x (3x4) x 1 / (4x5x6) 3/10"],
+        ),
+        (
+            "dice -n 2 --observe 5",
+            "sum = 12",
+            ["Hypothesis Posterior Chance Product", "4 sides 0 0 6 sides 4/7 1/36 1/63", "sum of posterior x chance"],
+        ),
+    ],
+)
+def test_the_working_over_several_draws(bd, write, call, query, parts):
+    write("urn: {1..6: 1}", "die.yaml")
+    screen = bd(f"prob {call}", query)
+    assert [part for part in parts if part not in screen.words] == []
+    assert max(map(len, screen.out.splitlines())) <= 80
