@@ -214,16 +214,19 @@ def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Reque
 
 
 def copies_of(scenario: Scenario, options: Options, note: Note) -> Iterator[tuple[Request, Source]]:
-    """The same call on the seeds S, S + 1 and so on."""
+    """The same call on the seeds S, S + 1 and so on; or without --copies, just once."""
     first, made = prepare_run(scenario, options, note)
+    if not options.copies:
+        yield first, made
+        return
     if first.seed_used is None:
         hint = "Simulate the draws with --draws N, or give each copy its own prior with --prior random."
         raise CallError("these draws are real, so all the copies would be alike", hint, Place("--copies"))
-    made = made if first.hidden else Source(list(made.batches))  # real draws are read once
+    made = made._replace(batches=made.batches if first.hidden else list(made.batches))  # real draws are read once
     yield first, made
-    for seed in range(first.seed + 1, first.seed + (options.copies or 1)):
+    for seed in range(first.seed + 1, first.seed + options.copies):
         request, own = prepare_run(scenario, options._replace(seed=seed), lambda message: None)
-        yield request, own if first.hidden else made
+        yield request, own if first.hidden else Source(made.batches)
 
 
 def _going_on(request: Request, made: Source) -> Request:

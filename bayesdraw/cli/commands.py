@@ -9,13 +9,13 @@ import click
 from ..errors import BayesdrawError, CallError, Place, located
 from ..reading.scenario import bundled
 from ..render.files import write_chunks
-from .flags import Text, complete_scenario, with_flags
+from .flags import Command, Text, complete_scenario, with_flags
 from .stderr import Progress, note, say
 
 _DATA = "data column count out-of running where source sheet encoding"
 
 
-@click.command(short_help="Simulate or weigh draws, with a Bayes table after each.")
+@click.command(cls=Command, short_help="Simulate or weigh draws, with a Bayes table after each.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     f"draws seed truth from observe {_DATA} by replacement prior until every final ask mass "
@@ -35,56 +35,24 @@ def run(scenario: str, **flags: Any) -> None:
     Shows prior, likelihood, numerator and posterior after each draw. SCENARIO is a YAML file, or the name of a
     bundled one. --observe, --data, --column, --count, --where, --until and --ask may be repeated.
     """
-    from ..api.options import CHART_DETAIL, PLOT_DETAIL, prepare_run
-    from ..engine.result import Result
-    from ..engine.run import run_steps
-    from ..report.doubts import doubts
-    from ..report.summary import ending
-    from .output import gather, write_run
+    from .output import gather
+    from .runs import run_by, run_copies, run_once
 
     with Progress() as progress:
         loaded, options, output = gather(scenario, flags)
         if "-" in options.data and sys.stdin.isatty():
             progress.stop()
-        if options.copies:
-            from .copies import run_copies
-
-            run_copies(loaded, options, output, progress)
-            return
-        if "by" in options.reading:
-            from .by import run_by
-
-            run_by(loaded, options, output, progress)
-            return
-        request, source = prepare_run(loaded, options, note)
-        is_data = output.form in ("csv", "json")
-        if request.seed_used not in (None, options.seed, loaded.seed) and (is_data or request.final or output.output):
-            note(f"the seed is {request.seed}.")
-        if options.ask and output.form == "csv" and not output.wide:
-            note("this CSV has no column for --ask; --wide has.")
-        elif request.hypotheses.lone_unknown and output.form == "csv" and not options.ask:
-            note("the only hypothesis always has a posterior of 1. For its chances, use --wide with --ask, or JSON.")
-        detail = PLOT_DETAIL if output.plot else CHART_DETAIL if output.form == "table" else 0
-        parts = run_steps(request, progress.counting(source.batches, request.draws), detail=detail)
-        if output.output is None and sys.stdout.isatty():  # the bar makes way for the output
-            parts = progress.until(parts, Result if output.form in ("json", "html") else object)
-        with output.opened() as (file, plot):
-            result = write_run(parts, output.writer(request, file), to_the_end=output.plot is not None)
-            plot(result)
-    source.report(result.draws)
-    if is_data and (why := ending(result)):
-        note(why)
-    if output.form == "csv":
-        for lines in doubts(result, output.style):
-            note("\n".join(lines))
+        kind = run_copies if options.copies else run_by if "by" in options.reading else run_once
+        notes = list(kind(loaded, options, output, progress))
+    for message in notes:
+        note(message)
 
 
-@click.command(short_help="Update one draw at a time, at a prompt.")
+@click.command(cls=Command, short_help="Update one draw at a time, at a prompt.")
 @click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
-@click.option("--quiz", is_flag=True, help="Ask for your estimate before each table.")
 @with_flags(
     f"seed truth from observe {_DATA} replacement prior until ask mass "
-    "exact decimal digits top view worksheet format csv wide output plot",
+    "exact decimal digits top view quiz worksheet format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
     data="Real draws already made, from a file such as `save` writes.",
     until="Cut `draw N` short once any hypothesis, or that one or a condition, reaches P.",
@@ -134,40 +102,56 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
         raise cut_short
 
 
-@click.command(short_help="Exact probabilities for an urn, with the working.")
+@click.command(cls=Command, short_help="Exact probabilities for an urn, with the working.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
-@with_flags("replacement exact decimal digits top format output", format="table, json, markdown or latex. [table]")
+@with_flags(
+    f"draws seed from observe {_DATA} replacement prior exact decimal digits top view format output",
+    draws="Ask about N draws. [as many as the longest sequence]",
+    seed="The seed of --prior random.",
+    observe="Draws already made: green,red or heads=8,tails=7.",
+    data="Draws already made, from a text file or a workbook, or - for standard input.",
+    view="table, or a tree of the draws. [table]",
+    format="table, json, markdown, latex or html. [table]",
+    **{"from": "The source that the query is about."},
+)
 def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     """\b
     Examples:
-      bayesdraw prob five-balls.yaml 'blue and not triangle'
       bayesdraw prob five-balls.yaml 'blue given triangle'
-      bayesdraw prob five-balls.yaml 'blue then red' --no-replacement
-      bayesdraw prob five-balls.yaml 'color given triangle'
+      bayesdraw prob five-balls.yaml '(blue then red) or (red then blue)'
+      bayesdraw prob deck.yaml 'at least 2 ace' --draws 5
+      bayesdraw prob deck.yaml 'same suit' --draws 5
       bayesdraw prob deck.yaml 'kind by color'
+      bayesdraw prob dice.yaml 'sum >= 10' --draws 2 --observe 4,2,5
+      bayesdraw prob coin.yaml 'count heads' --draws 9 --observe heads=8,tails=7
 
-    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior.
+    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior. After
+    --observe or --data it is about the draws to come, and the hypotheses are averaged by their posterior.
     """
-    from ..api.functions import answer_query
+    from ..api.asking import answer_query
     from ..render.json import document
     from ..render.pages import Page
     from .output import gather
 
-    loaded, options, output = gather(scenario, flags)
-    if output.form == "csv":
-        raise CallError("prob has no CSV output", "Use --format json.")
-    answer = answer_query(loaded, " ".join(query), options.replacement, output.style)
+    with Progress() as progress:
+        loaded, options, output = gather(scenario, flags)
+        if output.form == "csv":
+            raise CallError("prob has no CSV output", "Use --format json.")
+        if "-" in options.data and sys.stdin.isatty():
+            progress.stop()
+        answer = answer_query(loaded, " ".join(query), options, output.style, progress.show)
+        encoded = document(answer) if output.form == "json" else b""
     for message in answer.notes[len(loaded.notes) :]:
         note(message)
     with output.opened() as (file, _):
         if output.form == "json":
-            write_chunks([document(answer)], file)
+            write_chunks([encoded], file)
         else:
             Page(output.form, file).end(answer.blocks())
 
 
-@click.command(short_help="How many draws does it take, and how often is the answer wrong?")
+@click.command(cls=Command, short_help="How many draws does it take, and how often is the answer wrong?")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     f"draws seed truth from trials observe {_DATA} replacement prior until final "
@@ -202,7 +186,7 @@ def study(scenario: str, **flags: Any) -> None:
         with Progress() as progress:
             done = carry_out_study(loaded, options, note, progress.show)
         plot(done)
-        if output.form in ("csv", "json"):
+        if output.is_data:
             from ..render import csv, json, records
 
             write_chunks(
@@ -212,7 +196,7 @@ def study(scenario: str, **flags: Any) -> None:
             Page(output.form, file).end(study_report(done, output.style, described=True))
     if done.request.random_prior:
         note(f"the random prior has seed {done.request.seed}.")
-    if done.trials and output.form in ("csv", "json"):
+    if done.trials and output.is_data:
         errors = ", ".join(f"{name} {error:.2g}" for name, error in done.standard_errors.items())
         note(f"{method_words(done)} Standard errors: {errors}.")
     elif output.form == "csv":
@@ -235,7 +219,7 @@ def list_() -> None:
     Terminal(sys.stdout).show([Table("", ("Scenario", "Title"), rows, texts=[1])])
 
 
-@click.command(short_help="Print a bundled scenario, to start a file from.")
+@click.command(cls=Command, short_help="Print a bundled scenario, to start a file from.")
 @click.argument("name", shell_complete=complete_scenario)
 def show(name: str) -> None:
     """\b
@@ -248,7 +232,7 @@ def show(name: str) -> None:
         sys.stdout.buffer.write(file.read())
 
 
-@click.command(short_help="Validate scenario files, and say what was understood.")
+@click.command(cls=Command, short_help="Validate scenario files, and say what was understood.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", shell_complete=complete_scenario)
 def check(files: tuple[str, ...]) -> None:
     """\b

@@ -96,6 +96,7 @@ _FLAGS = {
     "--digits": _Flag("D", "Significant digits on screen. [4]", _Integer(1, 17)),
     "--top": _Flag("K", "Rows on screen. [20]", _POSITIVE, 20),
     "--view": _Flag("V", "Show each step as a table, tree, counts or odds. [table]", _VIEWS, "table"),
+    "--quiz": _Flag("", "Ask for your estimate before each step is shown.", default=False),
     "--worksheet": _Flag("", "Leave the numbers blank. Without it, the same call is the answer key.", default=False),
     "--copies": _Flag("N", "N runs on successive seeds, each on its own page.", _Integer(1, limits.COPIES)),
     "--format": _Flag("F", "table, csv, json, markdown, latex or html. [table]", _FORMATS),
@@ -104,6 +105,30 @@ _FLAGS = {
     "--output -o": _Flag("FILE", "Write to this file, in the format of its extension.", _FILE),
     "--plot": _Flag("FILE", "Also draw a .png, .svg or .pdf.", _FILE),
 }
+_PURPOSES = {
+    "The draws": "draws seed truth from trials observe data",
+    "How to read --data": "column count out-of running where source by sheet encoding",
+    "The urns and the prior": "replacement prior",
+    "The plan": "wrong sequential",
+    "What to work out": "until every final ask mass",
+    "How to show it": "view exact decimal digits top",
+    "For the classroom": "quiz worksheet copies",
+    "Where it goes": "format csv wide output plot",
+    "Other": "help",
+}
+
+
+class Command(click.Command):
+    """Its --help groups the flags by purpose."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        records = {name[2:]: each.get_help_record(ctx) for each in self.get_params(ctx) for name in each.opts}
+        for purpose, names in _PURPOSES.items():
+            if rows := [record for name in names.split() if (record := records.get(name))]:
+                with formatter.section(purpose):
+                    formatter.write_dl(rows)
+
+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 

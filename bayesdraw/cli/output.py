@@ -61,12 +61,16 @@ class Output(NamedTuple):
             raise CallError(f"no format goes with {extension}", hint, Place("--output"))
         return self.format or _EXTENSIONS[extension]
 
+    @property
+    def is_data(self) -> bool:
+        return self.form in ("csv", "json")
+
     def check(self, inputs: Sequence[str | None], copies: int | None) -> None:
         exclusive(exact=self.style.exact, decimal=self.style.decimal)
         if self.format not in (None, self.form):
             raise CallError(f"--{'wide' if self.wide else 'csv'} and --format {self.format} cannot be used together")
         handout = {"view": self.style.view != "table", "worksheet": self.style.worksheet, "copies": bool(copies)}
-        if (flag := next(filter(handout.get, handout), None)) and self.form in ("csv", "json"):
+        if (flag := next(filter(handout.get, handout), None)) and self.is_data:
             raise CallError(f"--{flag} is for the screen and for handouts, not for {self.form.upper()}")
         if self.plot is not None:
             _picture_form(self.plot)
@@ -176,6 +180,7 @@ def gather(name: str, flags: dict[str, Any]) -> tuple[Scenario, Options, Output]
     options = Options(**those(Options._fields), reading=given_for_data(flags))
     output = Output(**those(Output._fields), style=Style(**those(Style._fields)))
     output.check([name, f"{name}.yaml", *options.data], options.copies)
+    output = output._replace(style=output.style._replace(handout=output.form in ("markdown", "latex", "html")))
     scenario = load_scenario(name)
     if scenario.bundled and name.endswith(".yaml") and (output.form != "table" or output.output):
         note(f"this is the bundled {name}.")  # on the screen, the title says so

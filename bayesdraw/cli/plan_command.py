@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from ..render.files import write_chunks
-from .flags import complete_scenario, with_flags
+from .flags import Command, complete_scenario, with_flags
 from .stderr import Progress, note
 
 
-@click.command(short_help="How many draws must I take, and what do I do with the result?")
+@click.command(cls=Command, short_help="How many draws must I take, and what do I do with the result?")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     "wrong sequential replacement digits format csv output plot",

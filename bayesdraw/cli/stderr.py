@@ -4,16 +4,15 @@ from __future__ import annotations
 
 import sys
 import threading
-from collections.abc import Iterable, Iterator
-from typing import TYPE_CHECKING, TypeVar
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
 
 from ..labels import printable
 from .endings import outlasting
 
 if TYPE_CHECKING:
-    from ..model.draws import Batch
-
-_T = TypeVar("_T")
+    from ..bayes import Steps
+    from ..engine.result import Result
 
 
 def say(message: str) -> None:
@@ -26,21 +25,41 @@ def note(message: str) -> None:
     say(f"Note: {message}")
 
 
+class _Announced:
+    """A stream that calls a function before anything is written to it, as text or as bytes."""
+
+    def __init__(self, stream: Any, announce: Callable[[], None]) -> None:
+        self._stream, self._announce = stream, announce
+        if hasattr(stream, "buffer"):
+            self.buffer = _Announced(stream.buffer, announce)
+
+    def write(self, content: Any) -> Any:
+        self._announce()
+        return self._stream.write(content)
+
+    def __getattr__(self, name: str) -> Any:
+        return getattr(self._stream, name)
+
+
 class Progress:
     """A bar that shows only on a terminal, and only once the work has taken a second."""
 
     def __init__(self) -> None:
         self._done: float | None = None
+        self._stdout = sys.stdout
         self._over = threading.Event()
         self._thread = threading.Thread(target=self._draw, daemon=True)
 
     def __enter__(self) -> Progress:
         if sys.stderr.isatty():
             self._thread.start()
+            if sys.stdout.isatty():  # the bar makes way for the output
+                sys.stdout = _Announced(sys.stdout, self.stop)
         return self
 
     def __exit__(self, *_: object) -> None:
         self.stop()
+        sys.stdout = self._stdout
 
     def stop(self) -> None:
         self._over.set()
@@ -50,20 +69,12 @@ class Progress:
     def show(self, done: float) -> None:
         self._done = done
 
-    def counting(self, batches: Iterable[Batch], total: int | None) -> Iterator[Batch]:
-        drawn = 0
-        for batch in batches:
-            yield batch
-            if total:
-                drawn += len(batch)
-                self.show(drawn / total)
-
-    def until(self, parts: Iterable[_T], kind: type) -> Iterator[_T]:
-        """Stop the bar at the first part of this kind."""
+    def counting(self, parts: Iterable[Steps | Result], total: int) -> Iterator[Steps | Result]:
+        """A block of steps counts once it is written."""
         for part in parts:
-            if isinstance(part, kind):
-                self.stop()
             yield part
+            if total and not isinstance(part.draws, int):
+                self.show(int(part.draws[-1]) / total)
 
     def _draw(self) -> None:
         if self._over.wait(1):

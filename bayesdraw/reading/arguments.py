@@ -154,7 +154,7 @@ def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior
         raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
     except InputError as error:
         if is_formula and not NUMBER.fullmatch("".join(items[:1])):
-            kinds = "A prior is uniform, random, a CSV file, weights such as 2,1,1, odds such as 1:9, or a formula such as 1/n."
+            kinds = "A prior is uniform, random, a CSV file, weights (2,1,1), odds (1:9) or a formula (1/n)."
             error.hint = f"{error.hint} {kinds}".lstrip()
         raise
     if not is_formula and (missed := missed_total(list(map(label_text, items)), "prior")):

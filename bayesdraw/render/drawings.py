@@ -11,7 +11,7 @@ from ..model.sources import Sources
 from ..model.urns import Urns
 from ..numbers.probabilities import Probability
 from ..report.blocks import COLOURS, Series
-from ..report.curves import MANY, Panel, is_long, leading, parameter_panels
+from ..report.curves import MANY, Panel, leading, parameter_panels
 from ..report.densities import chance_panels
 from ..report.figures import Column, Figures, Figuring
 from ..report.problem import hypothesis_words, urns_table
@@ -20,6 +20,7 @@ from .hypertext import HTML, escaped, number, text
 
 _MOST_BALLS, _FEW_BALLS = 100, 24  # that are drawn one by one; and that are drawn large
 _CELLS = 2e6
+_LAYER = '<svg class="{}" viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{}</svg>'
 _DASHES = ("none", "7 5", "1 5", "9 4 1 4")
 _NAMED = {"red": "#d62f2f", "green": "#2f9e44", "blue": "#1f6fd6", "yellow": "#f5d020", "orange": "#f08c00"}
 _NAMED |= {"purple": "#8e44ad", "pink": "#f48fb1", "brown": "#8d5a2b", "black": "#222222", "white": "#ffffff"}
@@ -97,7 +98,7 @@ def step_bars(figures: Figures, style: Style) -> str:
     return _bars(figures.posterior.names, columns, style)
 
 
-def _bars(names: Sequence[str], columns: dict[str, Sequence[Probability]], style: Style) -> str:
+def _bars(names: Sequence[str], columns: dict[str, list[Probability]], style: Style) -> str:
     """Each column's longest bar fills it, so that their shapes can be compared, and none gives another away."""
     parts = ['<div class="names"><b></b>' + "".join(f"<span>{text(name)}</span>" for name in names) + "</div>"]
     style = style._replace(digits=min(style.figures, 3))
@@ -126,45 +127,32 @@ def area(figures: Figures) -> str:
     return f'<div class="area" aria-hidden="true">{"".join(strips)}</div><p class="caption">{text(caption)}</p>'
 
 
-class DrawAxis:
-    """From numbers of draws to places across a curve, from 0 to 100."""
-
-    def __init__(self, draws: np.ndarray) -> None:
-        self.draws, self.logarithmic = draws, is_long(draws)
-
-    def places(self, draws: np.ndarray | None = None) -> np.ndarray:
-        scale = np.log1p if self.logarithmic else np.asarray
-        return np.asarray(100 * scale(self.draws if draws is None else draws) / scale(max(self.draws[-1], 1)))
-
-    def ticks(self) -> np.ndarray:
-        last = int(self.draws[-1])
-        if self.logarithmic:
-            return np.r_[0, 10 ** np.arange(1, len(str(last)), len(str(last)) // 5 + 1)]
-        unit = 10 ** (len(str(last)) - 1)
-        return np.arange(0, last + 1, next(step for step in (unit // 5, unit // 2, unit, 2 * unit) if 6 * step >= last))
+def places(steps: np.ndarray, draws: np.ndarray) -> np.ndarray:
+    """Across a curve, from 0 to 100. `steps` has the draws made by each step, and the steps stand evenly."""
+    return np.asarray(np.interp(draws, steps, np.linspace(0, 100, len(steps))))
 
 
-def curves(result: Result, axis: DrawAxis) -> str:
+def curves(result: Result, steps: np.ndarray) -> str:
     if not result.draws:
         return ""
     panels = list(parameter_panels(result, _CELLS))
     if result.belief.hypotheses.lone_unknown:
         panels += chance_panels(result)
     if result.belief.hypotheses.outcomes.sources and panels:
-        return _of_panels("The rates", panels, result, axis)
+        return _of_panels("The rates", panels, result, steps)
     if panels:
-        return "".join(_of_panels(panel.name, [panel], result, axis) for panel in panels)
+        return "".join(_of_panels(panel.name, [panel], result, steps) for panel in panels)
     return _curve(
-        "The posteriors over the draws", list(leading(result, len(COLOURS), _CELLS).values()), "", (0, 1), axis
+        "The posteriors over the draws", list(leading(result, len(COLOURS), _CELLS).values()), "", (0, 1), steps
     )
 
 
-def _of_panels(name: str, panels: Sequence[Panel], result: Result, axis: DrawAxis) -> str:
+def _of_panels(name: str, panels: Sequence[Panel], result: Result, steps: np.ndarray) -> str:
     ends = min(panel.quantiles.min() for panel in panels), max(panel.quantiles.max() for panel in panels)
     ends = (0, 1) if ends[0] >= 0 and ends[1] <= 1 and ends[1] - ends[0] > 0.5 else ends
     bands = []
     for panel, colour in zip(panels, COLOURS, strict=False):
-        low, high = (list(_points(panel.draws, edge, ends, axis)) for edge in panel.quantiles[::2])
+        low, high = (list(_points(panel.draws, edge, ends, steps)) for edge in panel.quantiles[::2])
         if result.in_order:
             bands.append(f'<path d="M{"L".join(low + high[::-1])}Z" fill="{colour}" opacity="0.2"/>')
         else:
@@ -172,33 +160,34 @@ def _of_panels(name: str, panels: Sequence[Panel], result: Result, axis: DrawAxi
             bands.append(f'<path d="{upright}" stroke="{colour}" stroke-width="5" opacity="0.3"/>')
     lines = [Series(panel.name, panel.draws, panel.quantiles[1], result.in_order) for panel in panels]
     title = f"{name} over the draws: the median, and the {percent(result.request.mass)} interval"
-    return _curve(title, lines, "".join(bands), ends, axis)
+    return _curve(title, lines, "".join(bands), ends, steps)
 
 
-def _points(draws: np.ndarray, values: np.ndarray, ends: tuple[float, float], axis: DrawAxis) -> Iterator[str]:
+def _points(draws: np.ndarray, values: np.ndarray, ends: tuple[float, float], steps: np.ndarray) -> Iterator[str]:
     heights = 100 - 100 * (values - ends[0]) / ((ends[1] - ends[0]) or 1)
-    return map("{:.2f},{:.2f}".format, axis.places(draws), heights)
+    return map("{:.2f},{:.2f}".format, places(steps, draws), heights)
 
 
-def _curve(title: str, lines: Sequence[Series], below: str, ends: tuple[float, float], axis: DrawAxis) -> str:
-    paths, key = [below], []
+def _curve(title: str, lines: Sequence[Series], below: str, ends: tuple[float, float], steps: np.ndarray) -> str:
+    paths, dots, key = [below if lines[0].joined else ""], ["" if lines[0].joined else below], []
     for place, line in enumerate(lines):
-        points, colour = list(_points(line.x, line.y, ends, axis)), f'stroke="{COLOURS[place]}"'
+        points, colour = list(_points(line.x, line.y, ends, steps)), f'stroke="{COLOURS[place]}"'
         stroke = f'{colour} stroke-width="2.5" stroke-dasharray="{_DASHES[place % len(_DASHES)]}"'
         if line.joined:
             paths.append(f'<path d="M{"L".join(points)}" {stroke}/>')
         if len(points) <= 30 or not line.joined:
-            paths.append(f'<path d="{"".join(f"M{point}h0.001" for point in points)}" {colour} stroke-width="7"/>')
+            dots.append(f'<path d="{"".join(f"M{point}h0.001" for point in points)}" {colour} stroke-width="7"/>')
         sample = f'<svg viewBox="0 0 28 10" stroke-linecap="round"><path d="M1,5H27" {stroke}/></svg>'
         key.append(f"<span>{sample} {text(line.name)}</span>")
     ticks = [
         f'<span class="tick up" style="bottom:{share:.0%}">{ends[0] + share * (ends[1] - ends[0]):.4g}</span>'
         for share in (0, 0.5, 1)
     ]
-    along = zip(axis.ticks().tolist(), axis.places(axis.ticks()), strict=True)
+    named = steps[:: next(gap for gap in (1, 2, 5, 10, 20, 50) if len(steps) <= 5 * gap + 1)]
+    along = zip(named.tolist(), places(steps, named), strict=True)
     ticks += [f'<span class="tick along" style="left:{place:.2f}%">{draws:,}</span>' for draws, place in along]
-    picture = f'<svg viewBox="0 0 100 100" preserveAspectRatio="none" aria-hidden="true">{"".join(paths)}</svg>'
+    picture = "".join(_LAYER.format(*layer) for layer in (("lines", "".join(paths)), ("dots", "".join(dots))))
     return (
-        f'<section class="curves"><h3>{text(title)}{" (log scale)" if axis.logarithmic else ""}</h3>'
+        f'<section class="curves"><h3>{text(title)}</h3>'
         f'<div class="curve">{picture}{"".join(ticks)}</div><p class="key caption">{" ".join(key)}</p></section>\n'
     )

@@ -8,7 +8,8 @@ from string import Template
 
 from ..labels import printable
 from ..report.blocks import BLANK, Branch, Heading, NewPage, Paragraph, Table, Tree
-from .markup import NUMBER, Markup, Printed, grid_of, is_left, mixed
+from ..report.tables import DECIMAL
+from .markup import NUMBER, Markup, Printed, grid_of, mixed
 
 # Without the style sheet, as in a notebook, this still reads 3/5.
 _FRACTION = r'<span class="fraction"><span>\1</span><span class="slash">/</span><span>\2</span></span>'
@@ -32,6 +33,7 @@ def maths(written: str) -> str:
     written = html.escape(written).replace(" x ", " \N{MULTIPLICATION SIGN} ")
     written = re.sub(r"\(([^()]+)\) / \(([^()]+)\)", "\0\\1\1\\2\2", written)
     written = re.sub(r"(?<![0-9])([0-9]{1,20})/([0-9]{1,20})(?![0-9])", _FRACTION, written)
+    written = re.sub(r"\^([0-9]+)", r"<sup>\1</sup>", written)
     written = re.sub(r"(?<=[0-9])e(-?[0-9]+)", "\N{MULTIPLICATION SIGN}10<sup>\\1</sup>", written)
     return re.sub("\0(.*?)\1(.*?)\2", _FRACTION, written)
 
@@ -45,11 +47,16 @@ def line(words: str) -> str:
 
 
 def _table(table: Table) -> str:
-    header, *body = grid_of(table, text, number)
+    header, *body = grid_of(table._replace(remarks=()), text, number, maths)
+    for cells, remark in zip(body, table.remarks, strict=False):  # a column of its own would not fit a phone
+        cells[0] += f" <small>({text(remark)})</small>" if remark else ""
+    kinds = [
+        ' style="text-align:left"' if table.is_text(column) else ' class="decimal"' if heading == DECIMAL else ""
+        for column, heading in enumerate(table.header)
+    ]
 
     def row(cells: list[str], tag: str, style: str = "") -> str:
-        sides = ("left" if is_left(table, column) else "right" for column in range(len(cells)))
-        inside = (f'<{tag} style="text-align:{side}">{cell}</{tag}>' for side, cell in zip(sides, cells, strict=True))
+        inside = (f"<{tag}{kind}>{cell}</{tag}>" for kind, cell in zip(kinds, cells, strict=True))
         return f'<tr class="{style}">{"".join(inside)}</tr>\n' if style else f"<tr>{''.join(inside)}</tr>\n"
 
     styles = [*table.styles, *[""] * len(body)]
@@ -63,9 +70,8 @@ def _table(table: Table) -> str:
 def _branches(branches: Sequence[Branch]) -> str:
     items = []
     for branch in branches:
-        parts = [
-            f'<span class="chance"><span>{number(branch.chance)}</span></span> <span class="label">{text(branch.label)}</span>'
-        ]
+        parts = [f'<span class="chance"><span>{number(branch.chance)}</span></span>']
+        parts += [f' <span class="label">{text(branch.label)}</span>']
         parts += [f' <span class="product">{number(branch.product)}</span>'] if branch.product else []
         parts += [_branches(branch.branches)] if branch.branches else []
         items.append(f'<li class="taken">{"".join(parts)}</li>' if branch.taken else f"<li>{''.join(parts)}</li>")
@@ -82,7 +88,7 @@ def _block(block: Printed) -> str:
         return f"<p{kind}>{'<br>'.join(map(line, block.lines))}</p>\n"
     title = f"<h3>{text(block.title)}</h3>\n" if block.title else ""
     body = f'<div class="wide tree">{_branches(block.branches)}</div>' if isinstance(block, Tree) else _table(block)
-    caption = f'<p class="caption">{text(block.caption)}</p>\n' if block.caption else ""
+    caption = f'<p class="caption">{line(block.caption)}</p>\n' if block.caption else ""
     return f'<div class="exhibit">{title}{body}{caption}</div>\n'
 
 

@@ -3,12 +3,13 @@
 import re
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from typing import NamedTuple
 
 from ..labels import printable
 from ..report.blocks import BLANK, Branch, Heading, NewPage, Paragraph, Table, Tree
 from .markup import NUMBER, Markup, Printed, grid_of, is_left, mixed, tex_maths
 
-_PREAMBLE = r"""\documentclass{article}
+_PREAMBLE = r"""\documentclass[11pt]{article}
 \usepackage[margin=2cm]{geometry}
 \usepackage{amsmath,graphicx,longtable}
 \ifdefined\pdftexversion
@@ -21,6 +22,7 @@ _PREAMBLE = r"""\documentclass{article}
 \newcommand{\blank}{\rule[-0.6ex]{4.5em}{0.4pt}\rule{0pt}{3.2ex}}
 \newcommand{\fitted}[1]{\resizebox{\ifdim\width>\linewidth\linewidth\else\width\fi}{!}{#1}}
 \renewcommand{\arraystretch}{1.4}
+\setcounter{LTchunksize}{200}
 \setlength{\parindent}{0pt}
 \setlength{\parskip}{0.5em}
 \raggedright
@@ -50,6 +52,7 @@ _FOREIGN = re.compile(
 )
 _LONG_NUMBER, _LONG_TEXT = 30, 45  # characters, past which a cell is folded
 _MOST_ROWS = 25  # on one page
+_LEAF, _BEND, _PAGE = 10, 8, 190  # in a tree: from one leaf to the next; the curve of a branch; the most height
 
 
 @lru_cache(maxsize=1000)
@@ -63,14 +66,14 @@ def _maths(text: str) -> str:
     """A fraction too long for a line is written with a slash, and may break anywhere."""
     if len(text) > _LONG_NUMBER and re.search("[0-9]{16}", text):
         return "$" + re.sub("[0-9]{5}|/", r"\g<0>\\allowbreak ", text).replace(" x ", r" \times ") + "$"
-    return f"${tex_maths(text)}$"
+    return f"${{}}{tex_maths(text)}$" if text.startswith("=") else f"${tex_maths(text)}$"
 
 
 def _number(text: str) -> str:
     if not NUMBER.fullmatch(text):
         return _text(text)
     return (
-        rf"\parbox[t]{{0.15\linewidth}}{{\raggedright\tiny {_maths(text)}\strut}}"
+        rf"\parbox[t]{{0.12\linewidth}}{{\raggedright\tiny {_maths(text)}\strut}}"
         if len(text) > _LONG_NUMBER
         else _maths(text)
     )
@@ -84,64 +87,65 @@ def _cell(text: str) -> str:
 
 def _table(table: Table) -> tuple[list[str], bool]:
     """Its lines, and whether it fits on a page."""
-    grid = grid_of(table, _cell, _number)
+    grid = grid_of(table, _cell, _number, _maths)
     columns = "".join("l" if is_left(table, column) else "r" for column in range(len(grid[0])))
     header, *rows = (" & ".join(row) + r" \\" for row in grid)
-    height = sum(max(map(len, row)) // 45 + 1 for row in table.body)
     if table.footer:
         rows.insert(-1, r"\hline")
-    if height <= _MOST_ROWS:
-        return [
-            rf"\fitted{{\begin{{tabular}}{{{columns}}}",
-            r"\hline",
-            header,
-            r"\hline",
-            *rows,
-            r"\hline",
-            r"\end{tabular}}",
-        ], True
-    return [
-        rf"\begin{{longtable}}[l]{{{columns}}}",
-        r"\hline",
-        header,
-        r"\hline\endhead",
-        *rows,
-        r"\hline",
-        r"\end{longtable}",
-    ], False
+    body = [r"\hline", header, r"\hline", *rows, r"\hline"]
+    if sum(max(map(len, row)) // _LONG_TEXT + 1 for row in table.body) <= _MOST_ROWS:
+        return [rf"\fitted{{\begin{{tabular}}{{{columns}}}", *body, r"\end{tabular}}"], True
+    later_pages = [r"\endfirsthead", *body[:3], r"\endhead"]
+    return [rf"\begin{{longtable}}[l]{{{columns}}}", *later_pages, *body, r"\end{longtable}"], False
 
 
 def _leaves(branch: Branch) -> int:
     return sum(map(_leaves, branch.branches)) or 1
 
 
+class _Level(NamedTuple):
+    """Of a tree: where its branches start, how long they are, and the room for their labels."""
+
+    start: float
+    length: float
+    label: float
+
+
+def _levels(branches: Sequence[Branch], start: float = 0) -> list[_Level]:
+    """The last has no branches, and starts where the products stand."""
+    if not branches:
+        return [_Level(start, 0, 0)]
+    length = max(16, 2 * max(len(branch.chance) for branch in branches) + 4)
+    label = 2 * max(len(branch.label) for branch in branches) + 4
+    twigs = [twig for branch in branches for twig in branch.branches]
+    return [_Level(start, length, label), *_levels(twigs, start + _BEND + length + label)]
+
+
+def _drawn(branches: Sequence[Branch], levels: Sequence[_Level], top: float) -> Iterator[str]:
+    (x, length, _), fork = levels[0], top - _LEAF * sum(map(_leaves, branches)) / 2
+    for branch in branches:
+        y, bend = top - _LEAF * _leaves(branch) / 2, x + _BEND
+        name = rf"\textbf{{{_text(branch.label)}}}" if branch.taken else _text(branch.label)
+        yield rf"\qbezier({x},{fork})({x + 2},{y})({bend},{y})\put({bend},{y}){{\line(1,0){{{length}}}}}"
+        if branch.chance != BLANK:  # the branch itself is the line to write on
+            yield rf"\put({bend + length / 2},{y + 1}){{\makebox(0,0)[b]{{{_number(branch.chance)}}}}}"
+        yield rf"\put({bend + length + 1},{y}){{\makebox(0,0)[l]{{{name}}}}}"
+        if branch.product:
+            product = rf"\fbox{{{_number(branch.product)}}}" if branch.taken else f"~{_number(branch.product)}"
+            yield rf"\put({levels[-1].start},{y}){{\makebox(0,0)[l]{{{product}}}}}"
+        yield from _drawn(branch.branches, levels[1:], top) if branch.branches else ()
+        top -= _LEAF * _leaves(branch)
+
+
 def _tree(branches: Sequence[Branch]) -> list[str]:
-    """From left to right, as a `picture`. Its unit is a tenth of the distance between two leaves."""
-    levels, widths = [list(branches)], []
-    while levels[-1]:
-        widths.append(
-            (max(20, 2 * max(len(b.chance) for b in levels[-1])), 2 * max(len(b.label) for b in levels[-1]) + 3)
-        )
-        levels.append([twig for branch in levels[-1] for twig in branch.branches])
-    height, right = 10 * sum(map(_leaves, branches)), sum(map(sum, widths)) + 10 * len(widths)
-
-    def drawn(branches: Sequence[Branch], level: int, x: float, top: float) -> Iterator[str]:
-        middle, (length, label) = top - 5 * sum(map(_leaves, branches)), widths[level]
-        for branch in branches:
-            y, bend, end = top - 5 * _leaves(branch), x + 8, x + 8 + length
-            name = rf"\textbf{{{_text(branch.label)}}}" if branch.taken else _text(branch.label)
-            yield rf"\qbezier({x},{middle})({x + 2},{y})({bend},{y})\put({bend},{y}){{\line(1,0){{{length}}}}}"
-            yield rf"\put({bend + length / 2},{y + 1.2}){{\makebox(0,0)[b]{{{_number(branch.chance)}}}}}"
-            yield rf"\put({end + 1},{y}){{\makebox(0,0)[l]{{{name}}}}}"
-            if branch.product:
-                product = rf"\fbox{{{_number(branch.product)}}}" if branch.taken else _number(branch.product)
-                yield rf"\put({right},{y}){{\makebox(0,0)[l]{{{product}}}}}"
-            yield from drawn(branch.branches, level + 1, end + label + 2, top) if branch.branches else ()
-            top -= 10 * _leaves(branch)
-
-    unit = min(2.6, 640 / height)  # in points, so that it fits a page
-    start = rf"\setlength{{\unitlength}}{{2.6pt}}\fitted{{\scalebox{{{unit / 2.6:.3f}}}{{\begin{{picture}}({right + 25},{height + 2})"
-    return [start, *drawn(branches, 0, 0, height), r"\end{picture}}}"]
+    """From left to right, as a `picture`. A unit is half a letter wide. A tall tree is shrunk to fit a page."""
+    levels, height = _levels(branches), _LEAF * sum(map(_leaves, branches))
+    return [
+        rf"\setlength{{\unitlength}}{{2.9pt}}\fitted{{\scalebox{{{min(1, _PAGE / height):.3f}}}{{%",
+        rf"\begin{{picture}}({levels[-1].start + 25},{height + 3})",
+        *_drawn(branches, levels, height),
+        r"\end{picture}}}",
+    ]
 
 
 def _block(block: Printed) -> str:
@@ -155,7 +159,7 @@ def _block(block: Printed) -> str:
     if block.title:
         lines.insert(0, rf"\textbf{{{_text(block.title)}}}\par\nopagebreak\smallskip")
     if block.caption:
-        lines.append(rf"\par\smallskip{{\small {_text(block.caption)}}}")
+        lines.append(rf"\par\smallskip{{\small {mixed(block.caption, _text, _maths)}}}")
     if on_one_page:
         lines = [r"\begin{minipage}{\linewidth}", *lines, r"\end{minipage}\medskip"]
     return "\n".join(lines) + "\n\n"

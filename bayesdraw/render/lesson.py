@@ -52,8 +52,9 @@ class LessonWriter:
         blocks = list(updates(request.prior, thinned(self._history.tallies(), _MOST_STEPS))) if is_long else self._steps
         each = [(steps, step) for steps in blocks for step in range(len(steps))]
         result = replace(result, history=tuple(steps.batch.at(step) for steps, step in each))
-        axis = drawings.DrawAxis(np.array([0, *(steps.draws[step] for steps, step in each)]))
-        sections = zip(axis.places(), chain([self._first()], *map(self._sections, blocks)), strict=True)
+        draws = np.array([0, *(steps.draws[step] for steps, step in each)])
+        sections = zip(drawings.places(draws, draws), chain([self._first()], *map(self._sections, blocks)), strict=True)
+        hidden = (Paragraph(said.lines[:1]) for said in reveal(request))  # without the advice about flags
         body = Template(asset("lesson.html")).substitute(
             header=self._header(result, is_long),
             urns=drawings.urns(request.prior, self._style, self._colours),
@@ -61,8 +62,8 @@ class LessonWriter:
             views=self._switch(),
             draws='<button type="button" tabindex="-1">Start</button>' + "".join(self._chip(*pair) for pair in each),
             steps="".join(f'<section data-reach="{place:.2f}%" {section}</section>\n' for place, section in sections),
-            curves=drawings.curves(result, axis),
-            summary=HTML.render([*summary(result, self._views), *(reveal(request) if each else ()), *self._last]),
+            curves=drawings.curves(result, draws),
+            summary=HTML.render([*summary(result, self._views), *(hidden if each else ()), *self._last]),
             script=asset("lesson.js"),
         )
         write_chunks([(page_start(request.scenario.title, asset("lesson.css")) + body + HTML.end).encode()], self._file)
@@ -89,7 +90,8 @@ class LessonWriter:
             inside = f"<span>{text(step_title(steps, step).partition(':')[0].removeprefix('Draws '))}</span>"
         else:
             label = outcomes.label(int(tally.outcomes[0]))
-            inside = f"{self._colours.ball(outcomes.bare(label))} <span>{text(label)}</span>"
+            ball = "" if label.isdecimal() else self._colours.ball(outcomes.bare(label))
+            inside = f"{ball} <span>{text(label)}</span>"
         return f'<button type="button" tabindex="-1">{inside}</button>'
 
     def _first(self) -> str:

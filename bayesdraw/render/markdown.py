@@ -21,7 +21,7 @@ def _number(text: str) -> str:
 
 def _maths(text: str) -> str:
     """A lone number stays as it is, which reads well even where mathematics is not typeset."""
-    return f"${tex_maths(text)}$" if re.search(" [x=/+-] ", text) else text
+    return f"${tex_maths(text).strip()}$" if re.search(r" [x=/+-] |\^", text) else text
 
 
 def _items(branches: Sequence[Branch], indent: str = "") -> Iterator[str]:
@@ -42,11 +42,11 @@ def _block(block: Printed) -> str:
     if isinstance(block, Tree):
         body = "".join(_items(block.branches))
     else:
-        grid = grid_of(block, _text, _number)
+        grid = grid_of(block, _text, _number, _maths)
         grid.insert(1, [":---" if is_left(block, column) else "---:" for column in range(len(grid[0]))])
         body = "".join(f"| {' | '.join(row)} |\n" for row in grid)
     title = f"### {_text(block.title)}\n\n" if block.title else ""
-    caption = f"{_text(block.caption)}\n\n" if block.caption else ""
+    caption = f"{mixed(block.caption, _text, _maths)}\n\n" if block.caption else ""
     return f"{title}{body}\n{caption}"
 
 

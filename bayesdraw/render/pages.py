@@ -27,8 +27,7 @@ class Page:
         """Each renderer is imported only when it is used: a short run takes about as long as its imports."""
         self._file, self._started = file, False
         self._markup: Markup | None = None
-        self.is_handout = form != "table"
-        if self.is_handout:
+        if form != "table":
             self._markup = getattr(import_module(_MODULES[form], __package__), form.upper())
         else:
             from .terminal import Terminal
@@ -66,7 +65,7 @@ class PageWriter:
 
     def _opening(self, has_draws: bool) -> list[Block]:
         opened, self._opened = self._opened, True
-        return [] if opened else opening(self._request, self._views.style, self._page.is_handout, has_draws)
+        return [] if opened else opening(self._request, self._views.style, has_draws)
 
     def add(self, steps: Steps) -> None:
         self._page.show(chain(self._opening(has_draws=True), chain.from_iterable(self._views.shown(steps))))

@@ -14,10 +14,8 @@ import numpy as np
 
 from .. import limits
 from ..engine.estimates import Estimate
-from ..engine.probability import Conditional, JointTable, Solution
 from ..engine.result import Result
 from ..engine.study import Study
-from ..model.events import Query
 from ..numbers.probabilities import Probability
 from ..report.blocks import Block
 from ..report.figures import Figuring
@@ -36,6 +34,15 @@ class Record(dict[str, Any]):
 
     def __post_init__(self: Any) -> None:
         self.update((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)
+
+
+class SparseRecord(Record):
+    """A field that is None is not among its keys."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key in [key for key, value in self.items() if value is None]:
+            del self[key]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -191,37 +198,3 @@ class StudyResult(Shown, Record):
         from .plot import study_figure
 
         return study_figure(self._study)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Answer(Shown, Record):
-    """Of `prob`. The fields that do not apply to the question are None, and are not among its keys."""
-
-    trait: str | None = None
-    traits: list[str] | None = None
-    probability: Fraction | dict[str, Fraction] | dict[str, dict[str, Fraction]] = Fraction(0)
-    evidence: Fraction | None = None
-    rows: list[dict[str, Any]] | None = None
-    margins: list[dict[str, Fraction]] | None = None
-    independent: bool | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for key in [key for key, value in self.items() if value is None]:
-            del self[key]
-
-    @classmethod
-    def of(cls, query: Query, solution: Solution, blocks: list[Block], notes: Sequence[str] = ()) -> Answer:
-        answer = partial(cls, blocks.copy, list(notes))
-        if isinstance(solution, Conditional):
-            return answer(probability=solution.value)
-        if isinstance(solution, JointTable):
-            traits, margins = [solution.down, solution.across], [solution.row_totals, solution.column_totals]
-            return answer(
-                traits=traits, probability=solution.cells, margins=margins, independent=not solution.dependent
-            )
-        posteriors = {row.name: row.posterior for row in solution.rows}
-        if not query.given:
-            return answer(trait=solution.trait, probability=posteriors)
-        rows = [row._asdict() for row in solution.rows]
-        return answer(trait=solution.trait, probability=posteriors, evidence=solution.evidence, rows=rows)

@@ -74,8 +74,9 @@ class Terminal:
 
     def text(self, text: str) -> str:
         """Users' text as this stream can show it."""
-        text = printable(text)
-        return text if text.isascii() else text.encode(self._encoding, "backslashreplace").decode(self._encoding)
+        if text.isascii():
+            return printable(text)
+        return printable(MATHS.sub(r"\1", text)).encode(self._encoding, "backslashreplace").decode(self._encoding)
 
     def _lines(self, block: Block) -> Iterable[Line]:
         if isinstance(block, Table):
@@ -92,8 +93,7 @@ class Terminal:
             return [*self._wrapped(block.title, "bold"), *lines]
         if isinstance(block, Paragraph):
             styles = chain(["bold red"] if block.warning else [], repeat(""))
-            texts = (MATHS.sub(r"\1", text) for text in block.lines)
-            return [line for text, style in zip(texts, styles, strict=False) for line in self._wrapped(text, style)]
+            return [line for pair in zip(block.lines, styles, strict=False) for line in self._wrapped(*pair)]
         lines = self._wrapped(block.text, "bold underline" if block.main else "bold")
         if block.aside and cell_len(lines[-1][0][0] + block.aside) + 3 <= self.width:
             lines[-1].append((f" ({block.aside})", "dim"))

@@ -11,13 +11,14 @@ import numpy as np
 # Okabe and Ito's palette for colour-blind readers.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
 BLANK = "_" * 8  # for a student to fill in
-MATHS = re.compile("\ufdd0([-+=/:.,()<> 0-9a-zA-Z]*)\ufdd1")  # Unicode keeps these two marks for a program's own use
+MATHS = re.compile("\ufdd0([-+=/:.,()<>^! 0-9a-zA-Z]*)\ufdd1")  # Unicode keeps these two marks for a program's own use
 
 
 def maths(*equal: str) -> str:
     """Marks arithmetic within a line, such as 3/5 x 2/4 = 3/10, so that a handout can typeset it.
 
-    `x` is times, and (a) / (b) is a fraction of fractions. The parts are joined by =, without any that repeats.
+    `x` is times, (a) / (b) is a fraction of fractions, and C(n,k) is n choose k. The parts are joined by =,
+    without any that repeats.
     """
     return "\ufdd0" + " = ".join(dict.fromkeys(equal)) + "\ufdd1"
 

@@ -3,9 +3,13 @@
 from collections.abc import Iterator
 from itertools import islice, zip_longest
 
+import numpy as np
+
 from ..bayes import Belief
-from ..labels import listing
+from ..labels import counted, listing
+from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Observer
+from ..model.scenario import Scenario
 from ..model.sources import AnyUrns
 from ..numbers.numerals import value_text
 from .blocks import Block, Paragraph, Table
@@ -18,6 +22,27 @@ def problem(prior: Belief, style: Style) -> Iterator[Block]:
     yield urns_table("The hypotheses", prior, style)
     if seen := observer_words(prior.hypotheses.outcomes.observer):
         yield Paragraph([seen])
+
+
+def stated_urns(scenario: Scenario, hypotheses: Hypotheses | None, style: Style) -> Iterator[Block]:
+    """For `prob`: these hypotheses, or else the file's urn."""
+    if hypotheses:
+        yield from problem(Belief.of(hypotheses), style)
+        return
+    assert scenario.urn
+    if not scenario.traits:
+        yield Paragraph(
+            [f"The urn holds {urn_words(scenario.urn)}. {observer_words(scenario.urn.outcomes.observer)}".strip()]
+        )
+        return
+    counts = scenario.urn.holding(np.arange(scenario.urn.outcomes.size)).amounts[:, 0].tolist()
+    if len(counts) > style.top:
+        yield Paragraph(
+            [f"The urn holds {counted(sum(counts), 'ball')}, with the traits {listing(list(scenario.traits))}."]
+        )
+        return
+    rows = list(zip(*scenario.traits.values(), map(str, counts), strict=True))
+    yield Table("The urn", (*scenario.traits, "Balls"), rows, texts=range(1, len(scenario.traits)))
 
 
 def urns_table(title: str, prior: Belief, style: Style) -> Table:

@@ -23,14 +23,13 @@ _RULES = {
 }
 
 
-def opening(request: Request, style: Style, handout: bool = False, has_draws: bool = True) -> list[Block]:
-    """A handout also states the problem."""
+def opening(request: Request, style: Style, has_draws: bool) -> list[Block]:
     blocks = masthead(request.scenario, draw_words(request, has_draws), described=not style.worksheet)
-    if handout or style.worksheet:
+    if style.handout or style.worksheet:
         blocks += problem(request.prior, style)
     if style.worksheet:
         blocks.append(Paragraph([f"Fill in the blanks. Name: {BLANK * 4}"]))
-    elif handout and style.view in _RULES and has_bayes_table(request.hypotheses):
+    elif style.handout and style.view in _RULES and has_bayes_table(request.hypotheses):
         blocks.append(Paragraph([f"At each step, {_RULES[style.view]}."]))
     return blocks
 
@@ -58,7 +57,7 @@ def closing(result: Result, views: Views) -> list[Block]:
     return [*summary(result, views), *(charts(result) if has_history(result) else ()), *reveal(result.request)]
 
 
-def reveal(request: Request) -> Iterator[Block]:
+def reveal(request: Request) -> Iterator[Paragraph]:
     if not (hidden := request.hidden):
         return
     if hidden.unknown[0]:

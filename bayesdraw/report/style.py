@@ -22,6 +22,7 @@ class Style(NamedTuple):
     top: int = 20
     view: str = "table"
     worksheet: bool = False
+    handout: bool = False  # whether it is read away from its scenario, and so must state the problem
 
     @property
     def figures(self) -> int:

@@ -121,9 +121,8 @@ def _factor(result: Result, style: Style) -> str:
 
 def _credible(result: Result, style: Style) -> str:
     size = len(result.belief.hypotheses)
-    if size < 3 or result.runner_up is None:
+    if size < 3 or len(rows := result.credible_set) == 1:  # then it is just the leader
         return ""
-    rows = result.credible_set
     names = _names(result, rows) if len(rows) <= 8 else f"{len(rows):,} of the {size:,} hypotheses"
     held = result.belief.posterior.share(rows)
     rest = "Nothing else is possible." if held.certain else f"Its probability is {_chance(held, style)}."
@@ -133,7 +132,7 @@ def _credible(result: Result, style: Style) -> str:
 def _by_ends(result: Result, rows: np.ndarray) -> str:
     """p from 0.4 to 0.75, where one parameter tells the hypotheses apart and a few stretches of it make up the set."""
     hypotheses = result.belief.hypotheses
-    if len(hypotheses.parameters) != 1 or len(hypotheses.families) > 1 or len(rows) < 2:
+    if len(hypotheses.parameters) != 1 or len(hypotheses.families) > 1:
         return ""
     [(name, values)] = hypotheses.parameters.items()
     order, inside = values.ascending(len(hypotheses)), np.zeros(len(hypotheses), bool)

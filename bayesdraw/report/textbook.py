@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Sequence
 from fractions import Fraction
+from itertools import chain, cycle
 
 import numpy as np
 
@@ -30,19 +31,20 @@ def _caption(figures: Figures) -> str:
 
 
 def tree(figures: Figures, style: Style) -> list[Block]:
-    """The hypotheses, and then what each could have given."""
+    """The hypotheses, and then what each could have given. A row for all the others has only the branch taken."""
     names, fractions = figures.posterior.names, figures.posterior.fractions
     labels, taken, chances = _outcomes(figures)
-    priors = style.texts(figures.prior, fractions)
     products = [prior.times(chance) for prior, row in zip(figures.prior, chances, strict=False) for chance in row]
     *ends, evidence = style.texts([*products, *figures.numerator[len(chances) :], figures.evidence], fractions)
-    branches = []
-    for row, name in enumerate(names):
-        texts = style.texts(chances[row], fractions) if row < len(chances) else [""]
-        own = zip(labels if row < len(chances) else [labels[taken]], texts, ends[row * len(labels) :], strict=False)
-        twigs = [Branch(label, text, (), end, label == labels[taken]) for label, text, end in own]
-        if figures.prior[row].possible:
-            branches.append(Branch(name, priors[row], twigs))
+    texts = style.texts(list(chain.from_iterable(chances)), fractions)
+    paths = zip(cycle(labels), texts, ends, strict=False)
+    twigs = [Branch(label, text, (), end, label == labels[taken]) for label, text, end in paths]
+    twigs += [Branch(labels[taken], "", (), end, True) for end in ends[len(twigs) :]]
+    branches = [
+        Branch(names[row], prior, twigs[row * len(labels) : (row + 1) * len(labels)])
+        for row, prior in enumerate(style.texts(figures.prior, fractions))
+        if figures.prior[row].possible
+    ]
     numerators = [twig.product for branch in branches for twig in branch.branches if twig.taken]
     total = " + ".join(numerators) if 1 < len(numerators) <= _MOST_TERMS else evidence
     row = figures.subject
@@ -67,7 +69,7 @@ def _outcomes(figures: Figures) -> tuple[list[str], int, list[list[Probability]]
 
 
 def counts(figures: Figures, style: Style) -> list[Block]:
-    """Natural frequencies: so many cases in all, so many of them for each hypothesis, and so many that give the step."""
+    """Natural frequencies: so many cases in all, so many for each hypothesis, and so many that give the step."""
     cases, count, about = _cases(figures, style)
     before, after = list(map(count, figures.prior)), list(map(count, figures.numerator))
     seen, what, posterior = count(figures.evidence), _drawn_words(figures), figures.posterior

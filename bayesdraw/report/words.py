@@ -81,6 +81,8 @@ def _contents_words(urns: Urns, row: int) -> str:
         text = value_text(Fraction(amount, scale))
         if len(text) > 12:
             text = f"{amount / scale:.4g}"
+        elif not (contents.counted[row] or contents.unknown[row] or "/" in text):
+            text = percent(Fraction(amount, scale))
         if isinstance(label, str):
             parts.append(f"{text} numbered {label}" if label.isdecimal() else f"{text} {label}")
         else:
@@ -90,15 +92,15 @@ def _contents_words(urns: Urns, row: int) -> str:
 
 
 def tally_words(outcomes: Outcomes, tally: Tally) -> str:
-    """3 heads and 1 tails. Where a count would run into its label: 5 once and 6 (3 times)."""
+    """3 heads and 1 tails. Where a count would run into its label: "5" once and "6" 3 times."""
     parts = [(outcomes.label(outcome), count) for outcome, count in islice(tally.items(), 12)]
     wordy = all(text[:1].isalpha() for text, _ in parts)
-    words = [f"{count:,} {text}" if wordy else f"{text} {_times(count)}" for text, count in parts]
+    words = [f"{count:,} {text}" if wordy else f'"{text}" {_times(count)}' for text, count in parts]
     return listing(words, 12, len(tally.outcomes))
 
 
 def _times(count: int) -> str:
-    return {1: "once", 2: "twice"}.get(count, f"({count:,} times)")
+    return {1: "once", 2: "twice"}.get(count, f"{count:,} times")
 
 
 def target_words(hypotheses: Hypotheses, target: Target, verb: str) -> str:

@@ -42,7 +42,7 @@ def test_more_outcomes_show_their_weights(bd):
 
 
 def test_a_growing_urn_shows_what_it_holds(bd):
-    assert "growing 1/2 2/3 1/3 4/7 3 + 1" in bd("run polya --observe red,red").words
+    assert "growing 1/2 4/6 4/12 4/7 0.5714 3 + 1" in bd("run polya --observe red,red").words
 
 
 def test_the_plot_has_the_three_densities():

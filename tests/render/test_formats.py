@@ -114,7 +114,7 @@ def test_no_cell_runs_as_a_formula_and_all_read_back(bd, write):
 
 def test_markdown(bd, write):
     page = bd("run --observe =1+1 --format markdown", write(ODD)).out
-    assert "| a\\|b | 1/4 | 1/3 | 1/12 | 2/11 | 0.1818 |\n| 50% \\& up\\_to |" in page
+    assert "| a\\|b | 1/4 | 2/6 | 2/24 | 2/11 | 0.1818 |  |\n| 50% \\& up\\_to |" in page
     assert page.startswith("# \\$x^\\$\n")
 
 

@@ -12,16 +12,12 @@ QUARTERS = "hypotheses: [{name: $k of 4, for: {k: 1..3}, urn: {a: k, b: 4 - k}}]
     "words",
     [
         "Real draws, with replacement.",
-        "Summary after 2 draws: 2 a",
-        'Most probable: "3 of 4", at 9/14 (0.6429).',
-        'the draws are 2.25 times as likely under "3 of 4" as under "2 of 4". 90%',
-        '90% credible set: "3 of 4" and "2 of 4", holding 13/14 (0.9286).',
+        'Summary after 2 draws: 2 a "k>1" has a probability of 13/14 (0.9286). Its prior was 2/3 (0.6667).',
+        "Bayes factor: the draws are 6.5 times as likely if it is true as if it is false. Most probable",
+        'Most probable: "3 of 4", at 9/14 (0.6429). 90% credible set: k from 2 to 3. Its probability is 13/14 (0.9286).',
         "Next draw: a at 9/14 (0.6429), b at 5/14 (0.3571).",
-        "had a prior chance of 0.2917.",  # (1 + 4 + 9) / 48
         "Parameter Mean SD Median 90% interval",
         "k 2.571 0.6227 3 1 to 3",  # 18/7, and the root of 7 - (18/7)^2
-        "Asked Prior Posterior Bayes factor",
-        "k>1 2/3 (0.6667) 13/14 (0.9286) 6.5",
     ],
 )
 def test_the_summary(bd, write, words):
@@ -31,15 +27,31 @@ def test_the_summary(bd, write, words):
 @pytest.mark.parametrize(
     ("flags", "words"),
     [
-        ("--observe a --prior 10,1,1", 'under "1 of 4" as under "3 of 4". It leads by its prior.'),
+        ("--observe a,a --ask k<2", "6.5 times as likely if it is false as if it is true."),
         ("--observe a,b --prior 1,0,1", 'Most probable: "1 of 4" and "3 of 4" tie, at 1/2 (0.5000) each.'),
-        ("--observe a,b --prior 1,0,1", 'just as likely under "1 of 4" as under "3 of 4".'),
+        ("--observe a,b --prior 1,0,1", "credible set: k at 1 and at 3. Nothing else is possible."),
         ("--observe a --prior 0,1,0", 'Most probable: "2 of 4", the only hypothesis that is possible.'),
         ("--observe a --no-replacement", "Real draws, without replacement."),
     ],
 )
 def test_priors_and_ties(bd, write, flags, words):
     assert words in bd(f"run {write(QUARTERS)} {flags}").words
+
+
+@pytest.mark.parametrize(
+    ("call", "words"),
+    [
+        ("medical-test", 'the draws are 19 times as likely if "ill" as if "well". "well" leads by its prior.'),
+        ("beads --observe red,blue", 'the draws are just as likely if "mostly red" as if "mostly blue".'),
+        ("dice --observe 7,7,3,1,1,1", 'Summary after 6 draws: "1" 3 times, "3" once and "7" twice'),
+    ],
+)
+def test_factors_and_counts(bd, call, words):
+    assert words in bd(f"run {call}").words
+
+
+def test_no_urn_is_revealed_before_a_draw(bd):
+    assert "hidden" not in bd("run urn -n 0").out
 
 
 def test_a_large_tie_is_counted(bd, write):

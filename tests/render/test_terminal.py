@@ -7,17 +7,25 @@ import pytest
 from plain import COMMAND
 from rich.cells import cell_len
 
+import bayesdraw
+
 COMEBACK = "hypotheses: {two-headed: {H: 1}, fair: {H: 1, T: 1}}"
 
 
 def test_the_table(bd):
     assert (
         "Draw 2: red\n"
-        " Hypothesis   Prior   Likelihood   Numerator   Posterior\n"
+        " Hypothesis   Prior   Likelihood   Numerator   Posterior   Decimal\n"
         f" {'─' * 79}\n"
-        " 0 red          2/7            0           0           0   ruled out\n"
-        " 1 red         5/21          1/6       5/126         1/7   0.1429 ██\n"
+        " 0 red         6/21            0           0           0         0   ruled out\n"
+        " 1 red         5/21          1/6       5/126        5/35    0.1429   █▋\n"
     ) in bd("run urn --observe green,red").out
+
+
+def test_one_draw_of_the_medical_test_fits_a_small_terminal():
+    screen = pexpect.spawn(COMMAND[0], [*COMMAND[1:], "run", "medical-test"], dimensions=(24, 80)).read().decode()
+    lines = re.sub("\x1b\\[[0-9;]*m", "", screen).splitlines()
+    assert (len(lines) <= 22, max(map(cell_len, lines)) <= 80, "Note" in screen) == (True, True, False)
 
 
 def test_fractions_give_way_to_decimals_for_good(bd):
@@ -40,7 +48,6 @@ def test_a_likelihood_that_rounds_to_1_does_not_show_as_1(bd, write):
     screen = bd("run --observe t --decimal", write("hypotheses: {a: {h: 1e-20, t: 1 - 1e-20}, b: [t]}")).words
     assert "a 0.5000 >0.9999 0.5000 0.5000" in screen
     assert "b 0.5000 1 0.5000 0.5000" in screen
-    assert "chance of >0.9999" in screen
 
 
 def test_long_fractions_print_whole(bd, write):
@@ -52,7 +59,7 @@ def test_long_fractions_print_whole(bd, write):
 @pytest.mark.parametrize("order", ["a: {H: 9, T: 1}, b: {H: 1, T: 9}", "b: {H: 1, T: 9}, a: {H: 9, T: 1}"])
 def test_a_bayes_factor_past_the_largest_float(bd, write, order):
     screen = bd("run --observe H=400", write(f"hypotheses: {{{order}}}")).words
-    assert '4.98e381 times as likely under "a" as under "b"' in screen
+    assert '4.98e381 times as likely if "a" as if "b"' in screen
 
 
 @pytest.mark.parametrize("columns", [40, 60, 80])
@@ -104,15 +111,30 @@ def test_styles_on_a_terminal(settings, styled):
 
 def test_charts(bd):
     assert re.search(r"leaders over the draws\n.*[⠁-⣿] 3 red\n", bd("run urn -n 200 --seed 1 --final").out)
-    assert re.search(r"each value of n\n 0.0069 │ +[⠁-⣿]", bd("run recapture").out)
+    assert re.search(r"each value of n\n 0.0069 │ +[⠁-⣿]", bd("step recapture", stdin="\nplot\n").out)
 
 
 def test_a_chart_names_its_lines_in_the_order_of_their_ends(bd):
-    chart = bd("run dice --observe 4,5").out.split("over the draws")[1]
+    chart = bd("run dice --observe 4,5,1,1,1").out.split("over the draws")[1]
     assert re.findall(r"\d sides", chart) == ["6 sides", "8 sides", "4 sides"]
 
 
 def test_a_parameters_chart_peaks_at_its_most_probable_value(bd, write):
     write("hypotheses: [{for: {k: 0..19}, urn: {a: k, b: 19 - k}}]")
-    top = bd("run s.yaml --observe a").out.split("each value of k\n")[1].splitlines()[0]
+    top = bd("step s.yaml", stdin="a\nplot\n").out.split("each value of k\n")[1].splitlines()[0]
     assert re.fullmatch(r" +0\.1 │ {50,}[⠁-⣿ ]+", top)  # 19/190, at the right end
+
+
+@pytest.mark.parametrize("call", ["beads --observe red,blue,red", "coin --observe heads=140,tails=110", "recapture"])
+def test_there_is_no_chart_without_a_history(bd, call):
+    assert "│" not in bd(f"run {call}").out
+
+
+def test_no_line_runs_through_a_tally(bd):
+    def dots(step):
+        screen = bd("run beads", *f"--observe {step} ".split() * 6).out
+        return sum((ord(mark) - 0x2800).bit_count() for mark in re.findall("[⠁-⣿]", screen))
+
+    assert dots("red=2,blue=1") <= 2 * 7 < 100 < dots("red,red,blue")
+    trace = bayesdraw.run("coin", observed=[{"heads": 3, "tails": 2}] * 3)
+    assert [line.get_linestyle() for line in trace.figure().axes[0].lines] == ["None"]
