@@ -26,13 +26,14 @@ from . import drawings
 from .files import write_chunks
 from .hypertext import HTML, asset, page_start, text
 
-_MOST_STEPS = 100
+_MOST_STEPS, _MOST_ROWS = 100, 200
 _DETAIL = 12  # in a longer run, so many draws come one by one, then so many in pairs, and so on
 
 
 class LessonWriter:
     def __init__(self, request: Request, style: Style, file: BinaryIO, last: Sequence[Block] = ()) -> None:
         """`last` follows the summary."""
+        style = style._replace(top=min(style.top, _MOST_ROWS))
         self._request, self._style, self._file, self._last = request, style, file, last
         self._views = Views(request.hypotheses, style, request.mass)
         self._colours = drawings.Colours(request.hypotheses.outcomes)

@@ -183,3 +183,20 @@ def test_step_draws_from_a_source_by_its_name_and_goes_on_from_a_saved_lesson(bd
     assert [row["outcome"].split("/")[0] for row in done.rows] == ["", "right", "left", "left", "right"]
     whole = bd("step ab-test --seed 4 --csv", stdin="B\ndraw 30\nsave d.txt\ndraw 9 A\n").rows
     assert bd("step ab-test --seed 4 --csv --data d.txt", stdin="draw 9 A\n").rows[-9:] == whole[-9:]
+
+
+@given(problems_with_draws(), st.sampled_from(SOURCES))
+def test_prob_is_about_the_draws_to_come_from_one_source(case, source):
+    problem, made = case
+    pairs = [[f"{source}/{ball}" for ball in pair] for pair in product("abc", repeat=2)]
+    chances = [sum(problem.chances(made + pair)) / sum(problem.chances(made)) for pair in pairs]
+    assume(any(chances))
+    found = bayesdraw.prob(problem.scenario, "same", draws=2, observed=made, from_=source).probability
+    assert found == sum(chance for pair, chance in zip(pairs, chances, strict=True) if pair[0] == pair[1])
+
+
+def test_prob_needs_its_source(bd):
+    assert "--from left" in bd("prob two-bags yellow").err
+    assert bd("prob two-bags left/yellow --from left --format json").json == {"probability": "17/100"}
+    assert bd("prob ab-test yes --from B --format json").json == {"probability": "3/20"}
+    assert "this scenario has `urns`" in bd("plan two-tests").err
