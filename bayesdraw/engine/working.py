@@ -9,7 +9,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..model.draws import NOTHING
 from ..model.effort import Effort, TooMuch
 from ..model.events import ANY, LONG_SEQUENCE, Between, Event, InTurn, Joined, Same, Statement, simple_parts
 from ..model.space import SampleSpace
@@ -79,7 +78,7 @@ class Worker(NamedTuple):
         in_full = statement.total if isinstance(statement, Between) and is_open and not by_urn else None
         weighed = weigh(space, Scoring(statement, in_full), draws, self.effort, by_urn)
         if by_urn:
-            feasible = enumerate(space.urns.allow(NOTHING, space.seen))
+            feasible = enumerate(space.feasible())
             each = [weighed.in_each_urn.get(urn, Fraction(0)) if allowed else None for urn, allowed in feasible]
             return Chance(statement, weighed.value, Averaged(each))
         working = None

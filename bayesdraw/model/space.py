@@ -34,7 +34,7 @@ class SampleSpace:
     drawn: int  # how many of the draws seen are still to be taken from those urns' totals
     weights: Rationals  # the prior, or after draws the posterior; over one bottom
     traits: dict[str, Trait]
-    outcomes: Outcomes
+    whole: Urns | Sources  # of every source, before any draw
     source: int | None
     seen: Tally
     amounts: np.ndarray  # kinds x urns, after the draws seen
@@ -60,7 +60,15 @@ class SampleSpace:
         if hypotheses:
             traits |= {name: trait for name, trait in _urn_traits(hypotheses).items() if name not in traits}
         weights = _posterior(hypotheses, seen) if hypotheses else Rationals.of(1)
-        return cls(urns, own.total, weights, traits, whole.outcomes, source, seen, amounts, blurred)
+        return cls(urns, own.total, weights, traits, whole, source, seen, amounts, blurred)
+
+    @property
+    def outcomes(self) -> Outcomes:
+        return self.whole.outcomes
+
+    def feasible(self) -> np.ndarray:
+        """Which urns could have given the draws seen."""
+        return self.whole.allow(NOTHING, self.seen)
 
     def total(self, drawn: int = 0) -> np.ndarray:
         """What each urn holds after so many more draws."""

@@ -122,7 +122,7 @@ def test_it_fits_a_phone(lesson, call):
     for view in VIEWS:
         page.tap(f"label[for=view-{view}]")
         assert page.evaluate("document.documentElement.scrollWidth") == 360
-        assert page.locator(".current .wide:visible").evaluate("box => box.scrollWidth - box.clientWidth") <= 1
+        assert page.locator(".current .wide:visible").evaluate("box => box.scrollWidth - box.clientWidth") <= 1, view
 
 
 @pytest.mark.parametrize("printed", [True, False])
