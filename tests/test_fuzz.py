@@ -1,8 +1,12 @@
 """Any input gives a result or one of our errors. `make fuzz` runs many more examples."""
 
+import io
 import re
+from datetime import date
 from pathlib import Path
+from zipfile import ZipFile
 
+import openpyxl
 from hypothesis import example, given
 from hypothesis import strategies as st
 
@@ -170,3 +174,95 @@ def test_unknowns_and_conditions(bd, write, listed, draws, condition, flags):
     asked, until = (["--ask", condition], ["--until", f"{condition}=0.8"]) if condition else ([], [])
     assert settled(bd(f"run s.yaml --seed 1 {draws} {flags}", *asked, *until))
     assert settled(bd("study s.yaml -n 3", *until))
+
+
+SHOWN = ["", "--view tree", "--view counts", "--view odds", "--worksheet", "--csv", "--wide", "--format json"]
+SHOWN += ["--format html", "--format latex --exact", "--format markdown --worksheet --view tree"]
+source_urns = st.sampled_from(
+    ["[a, b, b]", "{a: 1}", "{a: 30%, c: 70%}", "1..3", "{unknown: [a, b]}", "{unknown: {a: 0.5, b: 2}}", "{}", "[]"]
+)
+source_lists = st.dictionaries(st.sampled_from(["A", "B", "B", "a/b", "1"]), source_urns, max_size=3).map(
+    lambda urns: "{" + ", ".join(f"{source}: {urn}" for source, urn in urns.items()) + "}"
+)
+both_sources = st.tuples(source_urns, source_urns).map(lambda urns: "{{A: {}, B: {}}}".format(*urns))
+COMPARED = [
+    "P(A/a) > P(B/a)",
+    "P(A/a) - P(B/a) > 0.1",
+    "P(B/b) < 0.5",
+    "P(A/a) > P(A/b)",
+    "P(a) > 0.5",
+    "P(A/a) = P(B/a)",
+]
+
+
+@given(
+    st.lists(both_sources | both_sources | source_lists, min_size=1, max_size=3),
+    st.sampled_from(["", "replacement: false\n", "add: 1\n", "seen_as: {a: {a: 0.9, b: 0.1}}\n"]),
+    st.sampled_from(["-n 0", "-n 5", "-n 3 --from B", "--observe A/a,B/b", "--observe A/a=1e6,B/a=3", "--observe a"]),
+    soup(COMPARED, 2, " and "),
+    st.sampled_from(SHOWN),
+)
+def test_sources(bd, write, listed, setting, draws, condition, shown):
+    write(setting + "hypotheses:\n" + "".join(f"  h{i}: {{urns: {urns}}}\n" for i, urns in enumerate(listed)))
+    asked, until = (["--ask", condition], ["--until", f"{condition}=0.8"]) if condition else ([], [])
+    seed = "" if "observe" in draws else "--seed 1"
+    assert settled(bd(f"run s.yaml {seed} {draws} {shown}", *asked))
+    assert settled(bd("study s.yaml -n 3", *until))
+    assert settled(bd("prob s.yaml --from A", "a then a"))
+    assert settled(bd("check s.yaml"))
+
+
+@given(damaged_scenarios(), st.sampled_from(SHOWN), st.sampled_from(["", "-n 2 --seed 1", "-n 2 --seed 1 --copies 2"]))
+def test_views(bd, write, text, shown, draws):
+    assert settled(bd(f"run {write(text)} {shown} {draws}"))
+
+
+COLUMNS = st.sampled_from(["who", "arm", "side", "n", "of", "1", "3", "9", "0", "none", ""])
+CELLS = ["heads", "tails", "yes", "no", "A", "B", "A/yes", "0", "1", "3", "10", "-1", "2.5", "1e15", "1e30", "", "NA"]
+data_flags = st.lists(
+    st.tuples(st.sampled_from(["--column=", "--count=", "--count=heads=", "--count=yes=", "--out-of="]), COLUMNS)
+    | st.tuples(st.sampled_from(["--by=", "--source=", "--where=arm=", "--where=", "--sheet="]), COLUMNS)
+    | st.tuples(st.sampled_from(["--running", "--no-running", "--where=arm=A", "--csv", "--final", "--until=0.9"])),
+    max_size=4,
+).map(lambda flags: ["".join(flag) for flag in flags])
+
+
+def headed(cells):
+    header = st.lists(st.sampled_from(["who", "arm", "side", "n", "of", "heads", "yes"]), min_size=1, max_size=4)
+    return header.flatmap(
+        lambda names: st.lists(st.lists(cells, min_size=len(names), max_size=len(names)), max_size=4).map(
+            lambda rows: [names, *rows]
+        )
+    )
+
+
+@given(headed(st.sampled_from(CELLS)), st.sampled_from(["coin", "ab-test"]), data_flags)
+def test_data_flags(bd, write, rows, name, flags):
+    write("\n".join(map(",".join, rows)), "d.csv")
+    assert settled(bd(f"run {name} --data d.csv", *flags))
+
+
+typed_cells = st.sampled_from([*CELLS, 0, 1, 7, -1, 2.5, 1e15, 1e300, True, None, date(2020, 1, 2), "=1/0", "#REF!"])
+
+
+@given(
+    headed(typed_cells),
+    st.sampled_from(["coin", "dice", "ab-test"]),
+    data_flags,
+    st.none()
+    | st.tuples(st.integers(0, 99), st.integers(0, 400), st.sampled_from([b"", b"<", b'"', b"9" * 30, b"\xff"])),
+)
+def test_workbooks(bd, rows, name, flags, damage):
+    book, saved = openpyxl.Workbook(), io.BytesIO()
+    for row in rows:
+        book.active.append(row)
+    book.save(saved)
+    with ZipFile(saved) as whole, ZipFile("d.xlsx", "w") as damaged:
+        parts = whole.namelist()
+        for part in parts:
+            content = whole.read(part)
+            if damage and part == parts[damage[0] % len(parts)]:
+                at = len(content) * damage[1] // 400
+                content = content[:at] + damage[2] + content[at + 1 :]
+            damaged.writestr(part, content)
+    assert settled(bd(f"run {name} --data d.xlsx", *flags))
