@@ -83,9 +83,9 @@ def read_chunks(path: str) -> Iterator[bytes]:
         with nullcontext(sys.stdin.buffer) if path == "-" else open(path, "rb") as file:
             while data := file.read1(_BLOCK):  # type: ignore[union-attr]
                 yield data
-    except IsADirectoryError:
-        raise InputError("this is a folder, not a file", place=Place(path)) from None
     except (OSError, ValueError) as error:
+        if os.path.isdir(path):  # Windows only says that access is denied
+            raise InputError("this is a folder, not a file", place=Place(path)) from None
         raise InputError(
             f"cannot read it: {getattr(error, 'strerror', error)}", place=Place(source_name(path))
         ) from None

@@ -25,13 +25,11 @@ def named(name: str) -> str:
 
 def find(name: str) -> tuple[str, list[str]]:
     """The path to read, with a note if it is a bundled scenario's."""
-    if (
-        name == "-"
-        or os.path.dirname(name)
-        or (os.path.lexists(name) and not (os.path.isdir(name) and name in paths()))
-    ):
+    if name == "-" or (os.path.lexists(name) and not os.path.isdir(name)):
         return name, []
     if os.path.isfile(f"{name}.yaml"):
         return f"{name}.yaml", []
+    if os.path.dirname(name) or (os.path.isdir(name) and name not in paths()):
+        return name, []  # reading it says what is wrong
     path = named(name)
     return path, [f"there is no file {name} here, so this is the bundled {os.path.basename(path)}."]

@@ -15,7 +15,7 @@ from ...model.outcomes import Observer
 from ...model.scenario import Scenario
 from ...numbers.numerals import read_count
 from ..observations import Observations
-from ..text import text_blocks
+from ..text import read_chunks, source_name
 from . import bundled, nodes
 from .entries import new_entry, read_entries, source_names, two_meanings_of_p
 from .hidden import read_hidden
@@ -44,11 +44,12 @@ _KEYS = (
 def read_file(name: str) -> Scenario:
     """From a path, or the bare name of a bundled scenario."""
     path, notes = bundled.find(name)
-    content = ""
-    for _, block in text_blocks(path):
-        content += block
-        if len(content.encode()) > limits.SCENARIO_BYTES:
+    data = b""
+    for chunk in read_chunks(path):
+        data += chunk
+        if len(data) > limits.SCENARIO_BYTES:
             raise InputError("the scenario is past the limit of 1 MB", place=Place(name))
+    content = nodes.decode(data, source_name(path))
     return read_scenario(content, os.path.basename(path) if notes else name, notes)
 
 

@@ -102,6 +102,23 @@ def node_of(value: Any, path: str, depth: int = 0) -> Node:
     return Node(normal(label_text(value)), place, True)
 
 
+class _Decoder(yaml.reader.Reader):
+    """PyYAML's own decoding, which takes UTF-8 and UTF-16."""
+
+    def check_printable(self, data: str) -> None:
+        """Left to the composer, which can show the line."""
+
+
+def decode(data: bytes, source: str) -> str:
+    """A file's text, with each line ending in a plain newline."""
+    try:
+        text = _Decoder(data).buffer.removeprefix("\ufeff").removesuffix("\0")
+    except yaml.reader.ReaderError as error:
+        place = Place(source, data.count(b"\n", 0, error.position) + 1)
+        raise InputError(f"this is not {error.encoding.upper()} text", "Save it as UTF-8.", place) from None
+    return re.sub(r"\r\n?", "\n", text).removesuffix("\n") + "\n"
+
+
 def parse(text: str, source: str, notes: list[str]) -> Node:
     return _Composer(text.replace("\N{NO-BREAK SPACE}", " "), source, notes).document()
 
