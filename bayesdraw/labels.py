@@ -1,6 +1,8 @@
 """Users' labels: when two are the same or nearly so, and how to write them safely."""
 
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable, Sequence
 from decimal import Decimal
@@ -54,6 +56,17 @@ def unguard(cell: str) -> str:
 def quoted(text: str, separators: str) -> str:
     """In double quotes if it holds one, or any of these separators."""
     return '"' + text.replace('"', '""') + '"' if any(mark in text for mark in separators + '"\n\r') else text
+
+
+def for_shell(argument: str) -> str:
+    """As it is typed in a command. Double quotes serve sh, cmd.exe and PowerShell alike, wherever they can."""
+    if re.fullmatch(r"[\w./][\w./=+-]*", argument):
+        return argument
+    if sys.platform != "win32":
+        return shlex.quote(argument) if re.search(r'["$`!\\]', argument) else f'"{argument}"'
+    if re.search("[$`]", argument):  # PowerShell would expand these, and no quoting serves cmd.exe too
+        return "'" + argument.replace("'", "''") + "'"
+    return '"' + argument.replace('"', '""') + '"'
 
 
 def slips(typed: str, meant: str, most: int) -> bool:

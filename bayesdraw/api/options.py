@@ -14,7 +14,7 @@ from ..engine.request import ALL, Request, Target
 from ..engine.run import with_hidden_urn
 from ..engine.stopping import possible_draws
 from ..errors import CallError, option
-from ..labels import counted
+from ..labels import counted, for_shell
 from ..model.draws import NOTHING, Batch, total_of
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
@@ -132,7 +132,8 @@ def _check_choice(hypotheses: Hypotheses, targets: Sequence[Target]) -> None:
     if hypotheses.lone_unknown and not all(isinstance(target.subject, Group) for target in targets):
         chance = "p" if hypotheses.outcome_of("p") is not None else f"P({hypotheses.outcomes.label(0)})"
         rival = next((f"P({hypotheses.outcomes.label(other)})" for other in hypotheses.outcomes.elsewhere(0)), "0.5")
-        hint = f"Stop on a condition, as in --until '{chance} > {rival}=0.95'. In a study, that replaces --final."
+        example = for_shell(f"{chance} > {rival}=0.95")
+        hint = f"Stop on a condition, as in --until {example}. In a study, that replaces --final."
         raise CallError("the only hypothesis is an `unknown`, so there is none to decide for", hint)
 
 

@@ -1,7 +1,6 @@
 """The conversation of `step`."""
 
 import os
-import shlex
 import sys
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
@@ -12,7 +11,7 @@ from ..api.session import Session
 from ..bayes import Steps
 from ..engine.stopping import target_reached
 from ..errors import BayesdrawError, InputError, Place
-from ..labels import counted, listing, suggestion
+from ..labels import counted, for_shell, listing, suggestion
 from ..model.sourced import SourcedOutcomes
 from ..numbers.numerals import NUMBER, read_count, read_number
 from ..reading.arguments import read_source
@@ -228,7 +227,7 @@ class Prompt:
             raise InputError(cause, "Pick another name.", Place(path))
         with destination(path) as file:
             write_chunks(saved_draws(session.batches(), self._outcomes), file)
-        how = f"pass --data {shlex.quote(path)}"
+        how = f"pass --data {for_shell(path)}"
         if session.simulated and not session.mixes:
             how += ". They then count as real, and so must the next"
         elif session.simulated and session.resumes_alike:

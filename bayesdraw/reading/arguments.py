@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import ImpossibleDraw, InputError, Place, clip, located
-from ..labels import listing, loose
+from ..labels import for_shell, listing, loose
 from ..model.draws import Batch
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
@@ -76,7 +76,7 @@ def _written_amounts(written: str, hypotheses: Hypotheses) -> list[tuple[str, st
         return None
     is_parameter = items[0][0].strip() in hypotheses.parameter_names
     if len(items) == 1 and items[0][0].strip() == "p" and any(family.p_is for family in hypotheses.families):
-        example = ",".join(map("{}={}".format, hypotheses.outcomes.labels(2), (0.6, 0.4)))
+        example = for_shell(",".join(map("{}={}".format, hypotheses.outcomes.labels(2), (0.6, 0.4))))
         raise InputError("the p of an `unknown` names no hypothesis", f"Give each outcome's chance, as in {example}")
     return None if len(items) == 1 and is_parameter else items
 
@@ -112,10 +112,11 @@ def read_targets(until: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | Gro
             yield None, read_probability(target)
             continue
         name, _, level = target.rpartition("=")
+        hint = f"Write {for_shell(target + '=0.95')}."
         if hypotheses.match(name) is None and hypotheses.match(target) is not None:
-            raise InputError(f"'{clip(target)}' is a hypothesis, with no threshold", f"Write '{target}=0.95'.")
+            raise InputError(f"'{clip(target)}' is a hypothesis, with no threshold", hint)
         if hypotheses.match(name) is None and (name.endswith(tuple("<>!=")) or re.search("[<>]", level)):
-            raise InputError(f"'{clip(target)}' is a condition, with no threshold", f"Write '{target}=0.95'.")
+            raise InputError(f"'{clip(target)}' is a condition, with no threshold", hint)
         yield _subject(name, hypotheses) if name else None, read_probability(level)
 
 

@@ -6,6 +6,7 @@ from typing import Any
 
 from .. import limits
 from ..errors import InputError, clip
+from ..labels import for_shell
 from ..model.hypotheses import Hypotheses
 from .values import as_list, by_label, label_text, to_fraction
 
@@ -18,7 +19,8 @@ def read_risks(wrong: Any, hypotheses: Hypotheses) -> list[Fraction]:
     for row, value in _items(wrong, hypotheses):
         if row in risks:
             whose = "both hypotheses" if row is None else f"'{clip(hypotheses.name(row))}'"
-            hint = f"Give each its own, as in '{clip(hypotheses.name(0))}=5%' and '{clip(hypotheses.name(1))}=10%'."
+            first, second = for_shell(f"{clip(hypotheses.name(0))}=5%"), for_shell(f"{clip(hypotheses.name(1))}=10%")
+            hint = f"Give each its own, as in {first} and {second}."
             raise InputError(f"the risk for {whose} is given twice", hint)
         risks[row] = _risk(value)
     both = [risks.get(row, risks.get(None, DEFAULT_RISK)) for row in range(len(hypotheses))]
@@ -36,7 +38,7 @@ def _items(wrong: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | None, Any
         name, sign, value = item.rpartition("=") if isinstance(item, str) else ("", "", item)
         is_name = isinstance(item, str) and hypotheses.match(item) is not None
         if is_name and (hypotheses.match(name) is None if sign else not item[:1].isdigit()):
-            raise InputError(f"'{clip(item)}' is a hypothesis, with no risk", f"Write '{clip(item)}=5%'.")
+            raise InputError(f"'{clip(item)}' is a hypothesis, with no risk", f"Write {for_shell(clip(item) + '=5%')}.")
         yield hypotheses.find(name) if sign else None, value
 
 

@@ -62,7 +62,7 @@ def test_names_stay_text_on_paper(bd, write):
 def test_a_name_may_hold_an_equals_sign_and_wins_in_any_order(bd, write):
     write("hypotheses:\n  p=0.1: {x: 1, y: 9}\n  p=0.5: {x: 5, y: 5}\n")
     assert re.search(r"p=0.1 10% \S+ 1% p=0.5 50% \S+ 20%", bd("plan s.yaml --wrong p=0.1=1% --wrong 1/5").words)
-    assert "Write 'p=0.1=5%'" in bd("plan s.yaml --wrong p=0.1").err
+    assert 'Write "p=0.1=5%"' in bd("plan s.yaml --wrong p=0.1").err
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_faults_name_their_line(text, line, words):
         ("run coin --ask", "tails > 0.5", "P(tails)"),
         ("run fair-coin --ask", "biased and p > 0.5", "give its name alone"),
         ("run coin --observe heads=1e6,tails=1e6", "--exact", "Leave out --exact"),
-        ("run coin --until", "0.95", "--until 'p > 0.5=0.95'"),
+        ("run coin --until", "0.95", '--until "p > 0.5=0.95"'),
         ("run coin --until", "p >= 0.5", "a condition, with no threshold"),
         ("run coin --until", "p > 0.5", "a condition, with no threshold"),
         ("study coin --draws", "5", "none to decide for"),

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from itertools import groupby
 
 from ...errors import InputError, clip
-from ...labels import listing, loose
+from ...labels import for_shell, listing, loose
 from ..values import to_count
 from . import questions
 from .choices import Choices
@@ -175,5 +175,5 @@ def _check_names(shape: Shape, found: dict[int, int], meanings: Meanings, given:
         if column in found and columns[found[column]] > 1:
             label = outcomes.label(found[column])
             if names[column] == loose(label) or names.count(names[column]) > 1:
-                hint = f"Name those that count, as in --count {label}={column + 1}"
+                hint = "Name those that count, as in --count " + for_shell(f"{label}={column + 1}")
                 raise InputError(f"other columns also count as '{clip(label)}'", hint)

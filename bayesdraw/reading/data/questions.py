@@ -1,7 +1,6 @@
 """Where a table has two readings. The message names each, with the flags that choose it."""
 
 import re
-import shlex
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import combinations, pairwise
@@ -9,7 +8,7 @@ from itertools import combinations, pairwise
 import numpy as np
 
 from ...errors import InputError
-from ...labels import listing, loose
+from ...labels import for_shell, listing, loose
 from .meanings import has_repeat, is_number, numbers_rows
 from .shape import Shape
 
@@ -29,7 +28,7 @@ def two_readings(cause: str, *readings: tuple[str, str]) -> InputError:
 
 
 def _flag(flag: str, shape: Shape, *columns: int) -> str:
-    return " ".join(f"{flag} {shlex.quote(shape.name(column))}" for column in columns)
+    return " ".join(f"{flag} {for_shell(shape.name(column))}" for column in columns)
 
 
 def _called(shape: Shape, column: int) -> str:
