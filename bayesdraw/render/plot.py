@@ -1,4 +1,4 @@
-"""Figures for slides and handouts. This is the only module that imports matplotlib."""
+"""Figures for slides and handouts."""
 
 import io
 import textwrap
@@ -11,7 +11,6 @@ import matplotlib
 import numpy as np
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
-from matplotlib.font_manager import fontManager
 from matplotlib.ticker import FuncFormatter, MaxNLocator
 
 from ..engine.comparing import top_rows
@@ -27,12 +26,13 @@ from ..report.plan_report import curve_caption
 from ..report.study_report import study_lines
 from ..report.style import percent
 from ..report.words import marked
+from .fonts import with_fallback_fonts
 
 # Okabe and Ito's palette for colour-blind readers, with a line style for each so that grey print works too.
 COLOURS = ("#0072B2", "#E69F00", "#009E73", "#D55E00", "#CC79A7", "#56B4E9", "#000000", "#999999")
 _DASHES = ("-", "--", "-.", ":", (0, (5, 1)), (0, (3, 1, 1, 1, 1, 1)), (0, (1, 1)), (0, (8, 3)))
 _PRIOR, _TRUTH = "#BBBBBB", COLOURS[3]
-_WIDE_FONTS = ("Noto Sans CJK JP", "Noto Sans CJK SC", "PingFang SC", "Microsoft YaHei", "Arial Unicode MS")
+_SETTINGS: dict[Any, Any] = {"font.family": "sans-serif", "font.size": 11, "text.usetex": False, "svg.fonttype": "none"}
 _CELLS = 2e7
 _CURVES: dict[str, dict[str, Any]] = {
     "prior": {"color": "#777777", "linestyle": "--"},
@@ -61,12 +61,6 @@ def _figure(title: str, rows: int, columns: int) -> tuple[Figure, np.ndarray]:
     for axes in grid.flat:
         axes.spines[["top", "right"]].set_visible(False)
     return figure, grid
-
-
-def _settings() -> dict[Any, Any]:
-    installed = {font.name for font in fontManager.ttflist}
-    fonts = ["sans-serif", *(name for name in _WIDE_FONTS if name in installed)]
-    return {"font.family": fonts, "font.size": 11, "text.usetex": False, "svg.fonttype": "none"}
 
 
 def _legend(axes: Axes, names: Sequence[str], handles: Sequence[Any]) -> None:
@@ -109,7 +103,7 @@ def run_figure(result: Result) -> Figure:
     rivals = chances if result.belief.hypotheses.outcomes.sources else []  # they share one row
     panels = parameters if rivals else parameters + chances
     of_hypotheses = not parameters and not (chances and result.belief.hypotheses.lone_unknown)
-    with matplotlib.rc_context(_settings()):
+    with matplotlib.rc_context(_SETTINGS):
         figure, grid = _figure(result.request.scenario.title, of_hypotheses + len(panels) + bool(rivals), 2)
         if of_hypotheses:
             _by_hypothesis(result, *grid[0])
@@ -118,7 +112,7 @@ def run_figure(result: Result) -> Figure:
         grid[0, 1].set_title(f"Before and after {counted(result.draws, 'draw')}")
         if rivals:
             _by_source(result, rivals, *grid[-1])
-    return figure
+    return with_fallback_fonts(figure)
 
 
 def _by_hypothesis(result: Result, left: Axes, right: Axes) -> None:
@@ -185,11 +179,11 @@ def _by_source(result: Result, panels: Sequence[curves.Panel], left: Axes, right
 
 def study_figure(study: Study) -> Figure:
     subtitle, lines = study_lines(study)
-    with matplotlib.rc_context(_settings()):
+    with matplotlib.rc_context(_SETTINGS):
         figure, grid = _figure(study.request.scenario.title, 1, 1)
         _lines(grid[0, 0], lines)
         grid[0, 0].set(title=subtitle, ylabel="Share of all experiments")
-    return figure
+    return with_fallback_fonts(figure)
 
 
 def plan_figure(plan: Plan) -> Figure:
@@ -197,7 +191,7 @@ def plan_figure(plan: Plan) -> Figure:
     names, shown = [_text(name) for name in plan.names()], plan.round_chances()
     wrong = plan.rule.wrong[list(plan.sides())]
     size = f"{plan.rule.draws:,}" if plan.rule is plan.fixed else f"up to {plan.rule.draws:,}"
-    with matplotlib.rc_context(_settings()):
+    with matplotlib.rc_context(_SETTINGS):
         figure, grid = _figure(plan.scenario.title, 1, 1)
         axes, marks = grid[0, 0], []
         axes.plot(*plan.curve, color=COLOURS[0], linewidth=2)
@@ -214,7 +208,7 @@ def plan_figure(plan: Plan) -> Figure:
             ylim=(-0.02, 1.02),
         )
         axes.grid(alpha=0.25)
-    return figure
+    return with_fallback_fonts(figure)
 
 
 def figure_of(subject: Result | Study | Plan) -> Figure:
@@ -224,7 +218,7 @@ def figure_of(subject: Result | Study | Plan) -> Figure:
 
 
 def save_figure(figure: Figure, form: str, file: BinaryIO, note: Callable[[str], None]) -> None:
-    with matplotlib.rc_context(_settings()), warnings.catch_warnings(record=True) as caught:
+    with matplotlib.rc_context(_SETTINGS), warnings.catch_warnings(record=True) as caught:
         warnings.simplefilter("always")
         figure.savefig(file, format=form, dpi=130)
     if form != "svg" and any("Glyph" in str(warning.message) for warning in caught):
