@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz oldest bench sweep accuracy pictures clean
+.PHONY: run test wheel fuzz oldest bench sweep accuracy pictures clean
 
 run: .venv/.run
 	$(BIN)/bayesdraw run urn.yaml --draws 200
@@ -11,6 +11,17 @@ test: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2
+
+# Builds the wheel, and runs the main job from it in a fresh environment outside the checkout.
+wheel:
+	rm -rf dist
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(PYTHON) -m venv "$$away"; \
+	"$$away/bin/python" -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .; \
+	"$$away/bin/python" -m pip install --quiet --disable-pip-version-check dist/*.whl; \
+	cd "$$away"; \
+	bin/bayesdraw run urn.yaml --draws 200 > run.txt; \
+	grep "Summary after 200 draws" run.txt
 
 fuzz: .venv/.test
 	$(BIN)/pytest -q -n 2 -m hypothesis --hypothesis-profile=long
