@@ -1,6 +1,7 @@
 """The `bayesdraw` command."""
 
 import gc
+import io
 import os
 import sys
 from collections.abc import Iterator
@@ -11,7 +12,7 @@ import click
 
 from ..errors import BayesdrawError, CallError
 from .commands import check, list_, prob, run, show, step, study
-from .endings import Signalled, discard, unwind_on_signals
+from .endings import Signalled, discard, reader_has_gone, unwind_on_signals
 from .plan_command import plan
 from .stderr import say
 
@@ -21,14 +22,14 @@ def _exit_statuses() -> Iterator[None]:
     try:
         yield
         sys.stdout.flush()
-    except BrokenPipeError:
-        _abandon_output(0)
     except KeyboardInterrupt as end:
         _abandon_output(end.status if isinstance(end, Signalled) else 130)
     except BayesdrawError as error:
         say(str(error))
         sys.exit(2 if isinstance(error, CallError) else 1)
     except OSError as error:
+        if reader_has_gone(error, sys.stdout):
+            _abandon_output(0)
         say(f"cannot write the output: {error.strerror}")
         _abandon_output(1)
     except MemoryError:
@@ -72,6 +73,17 @@ def cli() -> None:
     """
 
 
+def _prepare_streams() -> None:
+    for name, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
+        if getattr(sys, name) is None:  # it was closed
+            setattr(sys, name, open(os.devnull, mode))  # noqa: SIM115
+    # Windows would write a file or a pipe in a code page, which lacks the letters of most languages.
+    if sys.platform == "win32" and "PYTHONIOENCODING" not in os.environ:
+        for stream in (sys.stdout, sys.stderr):
+            if isinstance(stream, io.TextIOWrapper):
+                stream.reconfigure(encoding="utf-8", errors=stream.errors)
+
+
 def main() -> None:
     # The arrays are too small for BLAS threads to repay their start, and there are few cycles to collect.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
@@ -80,10 +92,9 @@ def main() -> None:
     gc.set_threshold(200_000, 50, 50)
     # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of faulting each in anew.
     bytes(2**23)
-    for stream, mode in (("stdin", "r"), ("stdout", "w"), ("stderr", "w")):
-        if getattr(sys, stream) is None:  # it was closed
-            setattr(sys, stream, open(os.devnull, mode))  # noqa: SIM115
+    _prepare_streams()
     try:
-        cli(prog_name="bayesdraw")
+        # Windows' shells leave * to the program. It means files in `check *.yaml`, but not in `--observe H*3`.
+        cli(prog_name="bayesdraw", windows_expand_args=sys.argv[1:2] == ["check"])
     finally:
         gc.freeze()

@@ -1,7 +1,9 @@
 """The ways that a command can be cut short: a signal, or a reader who has gone."""
 
+import errno
 import os
 import signal
+import stat
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from typing import TextIO
@@ -40,12 +42,19 @@ def discard(stream: TextIO) -> None:
         os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
 
 
+def reader_has_gone(error: OSError, stream: TextIO) -> bool:
+    """Whether a write failed because the pipe is closed. Windows reports that as an invalid argument."""
+    if error.errno == errno.EINVAL:
+        return stat.S_ISFIFO(os.fstat(stream.fileno()).st_mode)
+    return isinstance(error, BrokenPipeError)
+
+
 @contextmanager
 def outlasting(stream: TextIO, wanted: bool = True) -> Iterator[None]:
     """Go on if nobody reads this stream any more."""
     try:
         yield
-    except BrokenPipeError:
-        if not wanted:
+    except OSError as error:
+        if not (wanted and reader_has_gone(error, stream)):
             raise
         discard(stream)

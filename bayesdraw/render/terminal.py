@@ -36,6 +36,10 @@ class Terminal:
         self._styled = stream.isatty() or bool(os.environ.get("FORCE_COLOR") and stream is sys.stdout)
         self._styled &= not os.environ.get("NO_COLOR")
         self._plain = not self._encoding.lower().startswith("utf") or os.environ.get("TERM") == "dumb"
+        # Windows' older console has no braille in its fonts, and its shells garble what is not ASCII in a pipe.
+        legacy = sys.platform == "win32" and stream in (sys.stdout, sys.stderr) and self._console.legacy_windows
+        self._plain |= legacy
+        self._margin = 1 if legacy and stream.isatty() else 0  # it also adds a blank line after a full one
         self._started = False
         self.width = 80
 
@@ -43,10 +47,14 @@ class Terminal:
     def _console(self) -> Console:
         from rich.console import Console
 
-        return Console(file=self._stream, markup=False, emoji=False, highlight=False)
+        class Screen(Console):
+            def on_broken_pipe(self) -> None:
+                raise BrokenPipeError  # Rich would exit, and there may still be files to write
+
+        return Screen(file=self._stream, markup=False, emoji=False, highlight=False)
 
     def show(self, blocks: Iterable[Block]) -> None:
-        self.width = max(shutil.get_terminal_size().columns, 20)
+        self.width = max(shutil.get_terminal_size().columns - self._margin, 20)
         lines: list[Line] = []
         for block in blocks:
             if self._started:
@@ -65,9 +73,7 @@ class Terminal:
 
             pieces = (piece for line in lines for piece in (*line, ("\n", "")))
             segments = Segments(Segment(text, Style.parse(style) if style else None) for text, style in pieces)
-            with self._console.capture() as capture:
-                self._console.print(segments, end="", crop=False)
-            self._stream.write(capture.get())
+            self._console.print(segments, end="", crop=False)
         else:
             self._stream.write("".join(["".join([text for text, _ in line]) + "\n" for line in lines]))
         self._stream.flush()
