@@ -5,7 +5,7 @@ from collections.abc import Callable
 from ..engine.probability import solve
 from ..engine.stopping import possible_draws
 from ..errors import CallError, ImpossibleDraw, Place, TooLong, option
-from ..labels import listing
+from ..labels import for_shell, listing
 from ..model.draws import NOTHING, Tally, total_of
 from ..model.hypotheses import Hypotheses
 from ..model.prior import ROUNDED
@@ -65,7 +65,7 @@ def _space(scenario: Scenario, options: Options, note: Note) -> tuple[Hypotheses
 def _source(scenario: Scenario, options: Options) -> int | None:
     outcomes = (scenario.urn or scenario.require_hypotheses().urns).outcomes
     if options.from_ is None and outcomes.sources:
-        hint = f"Name one, as in --from {outcomes.sources[0]}. The sources are {listing(outcomes.sources)}."
+        hint = f"Name one, as in --from {for_shell(outcomes.sources[0])}. The sources are {listing(outcomes.sources)}."
         raise CallError("this scenario has several sources, and a query is about the draws from one", hint)
     with option("--from"):
         return None if options.from_ is None else read_source(options.from_, outcomes)

@@ -26,7 +26,7 @@ def run(scenario: str, **flags: Any) -> None:
     Examples:
       bayesdraw run urn.yaml --draws 200
       bayesdraw run urn.yaml --observe green,red
-      bayesdraw run coin.yaml --data tosses.csv --final --ask 'p > 0.5'
+      bayesdraw run coin.yaml --data tosses.csv --final --ask "p > 0.5"
       bayesdraw run dice.yaml --data rolls.xlsx --by pupil
       bayesdraw run medical-test.yaml --view tree
       bayesdraw run urn.yaml --draws 20 --output lesson.html
@@ -118,13 +118,13 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
 def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     """\b
     Examples:
-      bayesdraw prob five-balls.yaml 'blue given triangle'
-      bayesdraw prob five-balls.yaml '(blue then red) or (red then blue)'
-      bayesdraw prob deck.yaml 'at least 2 ace' --draws 5
-      bayesdraw prob deck.yaml 'same suit' --draws 5
-      bayesdraw prob deck.yaml 'kind by color'
-      bayesdraw prob dice.yaml 'sum >= 10' --draws 2 --observe 4,2,5
-      bayesdraw prob coin.yaml 'count heads' --draws 9 --observe heads=8,tails=7
+      bayesdraw prob five-balls.yaml "blue given triangle"
+      bayesdraw prob five-balls.yaml "(blue then red) or (red then blue)"
+      bayesdraw prob deck.yaml "at least 2 ace" --draws 5
+      bayesdraw prob deck.yaml "same suit" --draws 5
+      bayesdraw prob deck.yaml "kind by color"
+      bayesdraw prob dice.yaml "sum >= 10" --draws 2 --observe 4,2,5
+      bayesdraw prob coin.yaml "count heads" --draws 9 --observe heads=8,tails=7
 
     Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior. After
     --observe or --data it is about the draws to come, and the hypotheses are averaged by their posterior.

@@ -20,7 +20,7 @@ def plan(scenario: str, wrong: tuple[str, ...], sequential: bool, **flags: Any) 
     """\b
     Examples:
       bayesdraw plan inspection.yaml
-      bayesdraw plan inspection.yaml --wrong 1% --wrong 'bad lot=10%'
+      bayesdraw plan inspection.yaml --wrong 1% --wrong "bad lot=10%"
       bayesdraw plan inspection.yaml --sequential --output bench.tex
 
     Finds the fewest draws, and the cut-off, that decide between two known urns of two outcomes within the risks that

@@ -31,7 +31,7 @@ def lesson(browser, bd):
         page = contexts[-1].new_page()
         page.on("request", lambda request: request.url == address or trouble.append(request.url))
         page.on("console", lambda message: trouble.append(message.text))
-        page.on("pageerror", lambda error: trouble.append(error))
+        page.on("pageerror", lambda error: trouble.append(error.message))
         page.goto(address)
         return page
 

@@ -86,7 +86,8 @@ def test_no_prediction_past_a_thousand_outcomes():
 @pytest.mark.parametrize("gap", ["1e-13", "1e-30"])
 def test_one_comparison_serves_the_stop_the_leader_the_top_row_and_a_study(bd, write, gap):
     write(
-        f"hypotheses: [{{name: a, prior: 1, urn: [x, y]}}, {{name: b, prior: 1 + {gap}, urn: [x, y]}}, {{name: c, prior: 0, urn: [x]}}]"
+        f"hypotheses: [{{name: a, prior: 1, urn: [x, y]}}, {{name: b, prior: 1 + {gap}, urn: [x, y]}}, "
+        "{name: c, prior: 0, urn: [x]}]"
     )
     screen = bd("run s.yaml --observe x,x --until 0.4 --top 1").words
     assert 'Stopped after 1 draw: "b" reached 40%. Most probable: "b"' in screen

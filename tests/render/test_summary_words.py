@@ -14,7 +14,8 @@ QUARTERS = "hypotheses: [{name: $k of 4, for: {k: 1..3}, urn: {a: k, b: 4 - k}}]
         "Real draws, with replacement.",
         'Summary after 2 draws: 2 a "k>1" has a probability of 13/14 (0.9286). Its prior was 2/3 (0.6667).',
         "Bayes factor: the draws are 6.5 times as likely if it is true as if it is false. Most probable",
-        'Most probable: "3 of 4", at 9/14 (0.6429). 90% credible set: k from 2 to 3. Its probability is 13/14 (0.9286).',
+        'Most probable: "3 of 4", at 9/14 (0.6429). 90% credible set: k from 2 to 3. '
+        "Its probability is 13/14 (0.9286).",
         "Next draw: a at 9/14 (0.6429), b at 5/14 (0.3571).",
         "Parameter Mean SD Median 90% interval",
         "k 2.571 0.6227 3 1 to 3",  # 18/7, and the root of 7 - (18/7)^2

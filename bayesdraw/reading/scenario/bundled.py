@@ -25,12 +25,10 @@ def named(name: str) -> str:
 
 def find(name: str) -> tuple[str, bool]:
     """The path to read, and whether it is a bundled scenario's."""
-    if (
-        name == "-"
-        or os.path.dirname(name)
-        or (os.path.lexists(name) and not (os.path.isdir(name) and name in paths()))
-    ):
+    if name == "-" or (os.path.lexists(name) and not os.path.isdir(name)):
         return name, False
     if os.path.isfile(f"{name}.yaml"):
         return f"{name}.yaml", False
+    if os.path.dirname(name) or (os.path.isdir(name) and name not in paths()):
+        return name, False  # reading it says what is wrong
     return named(name), True
