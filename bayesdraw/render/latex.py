@@ -69,6 +69,7 @@ def _maths(text: str) -> str:
     return f"${{}}{tex_maths(text)}$" if text.startswith("=") else f"${tex_maths(text)}$"
 
 
+@lru_cache(maxsize=1000)
 def _number(text: str) -> str:
     if not NUMBER.fullmatch(text):
         return _text(text)

@@ -12,6 +12,7 @@ NUMBER = re.compile(r"[-+0-9.,/e<>() ]+")
 _OVER = re.compile(r"\(([^()]+)\) / \(([^()]+)\)")
 _TIMES = re.compile(r"(?<=[0-9.])x(?=[0-9.])")
 _CHOOSE = re.compile(r"C\(([0-9]+),([0-9]+)\)")
+_EXPONENT = re.compile(r"(?<=[0-9])e(-?[0-9]+)")
 _WORDS = re.compile(r"(?<![0-9])[A-Za-z]{2,}(?: [A-Za-z]{2,})*")
 
 
@@ -35,9 +36,9 @@ def grid_of(table: Table, text: Setter, number: Setter, maths: Setter) -> list[l
     def cell(line: str) -> str:
         return text(line) if line.isascii() else mixed(line, text, maths)
 
-    setters = [cell if table.is_text(column) else number for column in range(len(table.header))]
-    grid = [list(map(text, table.header))]
-    grid += [[setter(cell) for setter, cell in zip(setters, row, strict=True)] for row in table.body]
+    columns = enumerate(zip(*table.body, strict=True))
+    body = zip(*(map(cell if table.is_text(place) else number, column) for place, column in columns), strict=True)
+    grid = [list(map(text, table.header)), *map(list, body)]
     if any(table.remarks):
         for row, remark in zip(grid, ["", *table.remarks, ""], strict=False):
             row.append(text(remark))
@@ -59,5 +60,5 @@ def tex_maths(text: str) -> str:
     if "/" in text:
         text = re.sub(r"(?<![0-9.])([0-9]+)/([0-9]+)(?![0-9!])", r"\\frac{\1}{\2}", text)
     if "e" in text:
-        text = re.sub(r"(?<=[0-9])e(-?[0-9]+)", r" \\times 10^{\1}", text)
+        text = _EXPONENT.sub(lambda match: rf" \times 10^{{{match[1]}}}", text)
     return text.replace(",", "{,}").replace(">", "{>}").replace("<", "{<}")

@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Sequence
 from fractions import Fraction
+from functools import lru_cache
 from typing import NamedTuple
 
 from .. import limits
@@ -12,6 +13,7 @@ from ..numbers.numerals import fraction_text, value_text
 from ..numbers.probabilities import Probability
 
 _SHORT = 10_000  # a fraction is short if its denominator is below this
+_FIGURES = 4
 _LOG10_2 = math.log10(2)
 
 
@@ -26,7 +28,7 @@ class Style(NamedTuple):
 
     @property
     def figures(self) -> int:
-        return self.digits or 4
+        return self.digits or _FIGURES
 
     @property
     def exact_digits(self) -> int:
@@ -39,14 +41,7 @@ class Style(NamedTuple):
         return exact is not None and (self.exact or (not self.decimal and exact.denominator < _SHORT))
 
     def probability(self, probability: Probability) -> str:
-        if probability.value < 1e-300:
-            return self.power(probability.log2) if probability.possible else "0"
-        if probability.value < 1e-4:
-            return self.number(probability.value)
-        text = f"{probability.value:#.{self.figures}g}"
-        if text[0] == "1":
-            return "1" if probability.certain else ">0." + "9" * self.figures
-        return text
+        return _decimal(probability.value, probability.log2, self.digits)
 
     def chance(self, chance: Probability) -> str:
         """As a fraction with its decimal where that helps, or as a decimal."""
@@ -57,7 +52,7 @@ class Style(NamedTuple):
     def texts(self, column: Sequence[Probability], fractions: bool) -> list[str]:
         """Fractions share their denominator while that is short: 6/21, 5/21, 4/21."""
         if not fractions:
-            return list(map(self.probability, column))
+            return [_decimal(value, log2, self.digits) for value, log2, _ in column]
         common = 1
         for cell in column:
             common = math.lcm(common, cell.exact.denominator) if cell.exact and common < _SHORT else common
@@ -86,19 +81,40 @@ class Style(NamedTuple):
 
     def power(self, log2: float) -> str:
         """2 ** log2, however large or small."""
-        if abs(log2) < 1000:
-            return self.number(2**log2)
-        exponent, rest = divmod(log2 * _LOG10_2, 1)
-        mantissa, _, carry = f"{10**rest:.{(self.digits or 3) - 1}e}".partition("e")
-        return f"{mantissa}e{int(exponent) + int(carry)}"
+        return self.number(2**log2) if abs(log2) < 1000 else _power(log2, self.digits)
 
     def number(self, value: float, large: float = 1e6) -> str:
-        """With an exponent if it is large or tiny; there, three digits are enough unless more were asked for."""
+        """With an exponent if it is large or tiny."""
         if value and not 1e-4 <= abs(value) < large:
-            mantissa, _, exponent = f"{value:.{(self.digits or 3) - 1}e}".partition("e")
-            return f"{mantissa}e{int(exponent)}"
+            return _with_exponent(value, self.digits)
         text = f"{value:.{self.figures}g}"
         return f"{value:,.0f}" if "e" in text else text
+
+
+@lru_cache(maxsize=1000)  # a prior is the posterior before it, and a likelihood often repeats
+def _decimal(value: float, log2: float, digits: int | None) -> str:
+    if value < 1e-300:
+        return _power(log2, digits) if log2 > -math.inf else "0"
+    if value < 1e-4:
+        return _with_exponent(value, digits)
+    text = f"{value:#.{digits or _FIGURES}g}"
+    if text[0] == "1":
+        return "1" if log2 == 0 else ">0." + "9" * (digits or _FIGURES)
+    return text
+
+
+def _power(log2: float, digits: int | None) -> str:
+    """2 ** log2 with an exponent, however large or small."""
+    if abs(log2) < 1000:
+        return _with_exponent(2**log2, digits)
+    exponent, rest = divmod(log2 * _LOG10_2, 1)
+    return _with_exponent(10**rest, digits, int(exponent))
+
+
+def _with_exponent(value: float, digits: int | None, shift: int = 0) -> str:
+    """Three digits are enough here, unless more were asked for."""
+    mantissa, _, exponent = f"{value:.{(digits or 3) - 1}e}".partition("e")
+    return f"{mantissa}e{int(exponent) + shift}"
 
 
 def percent(share: Fraction) -> str:
