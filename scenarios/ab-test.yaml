@@ -1,8 +1,8 @@
 title: An A/B test. Which variant is better?
 description: >
   Each variant has an unknown rate of its own, and every rate starts out equally likely. A simulation shows the
-  variants in turn, with true rates of 10% and 15%.
-urns: {A: {yes: 10%, no: 90%}, B: {yes: 15%, no: 85%}}
+  variants in turn.
+# To simulate with rates of your choice: --truth A/yes=10%,A/no=90%,B/yes=15%,B/no=85%
 hypotheses:
   any rates:
     urns: {A: {unknown: [yes, no]}, B: {unknown: [yes, no]}}

@@ -250,6 +250,10 @@ def carry_out_study(scenario: Scenario, options: Options, note: Note, show: Call
         raise CallError("--final has no early stop, so it cannot be used with --until")
     if options.has_draws:
         request = _going_on(request, real_draws(options, request.hypotheses.outcomes, note))
+        if request.hidden and options.truth is None:
+            note(
+                "the further draws come from the file's own urn. To pick one by the posterior, take it out of the file."
+            )
     else:
         set_aside(scenario, note)
     if scenario.draws is not None and options.draws is None:

@@ -215,7 +215,8 @@ def list_() -> None:
     from ..render.terminal import Terminal
     from ..report.blocks import Table
 
-    rows = [(f"{name}.yaml", read_file(path).title) for name, path in bundled.paths().items()]
+    scenarios = {f"{name}.yaml": read_file(path) for name, path in bundled.paths().items()}
+    rows = [(name, each.title + ("" if each.hypotheses else " (for prob)")) for name, each in scenarios.items()]
     Terminal(sys.stdout).show([Table("", ("Scenario", "Title"), rows, texts=[1])])
 
 

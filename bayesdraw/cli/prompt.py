@@ -209,7 +209,7 @@ class Prompt:
         return summary(self._session.result(), self._views)
 
     def _reveal(self) -> Iterator[Block]:
-        yield from reveal(self._session.request)
+        yield from reveal(self._session.request, self._views.style)
         if strays := self._session.strays:
             labels = listing(list(map(self._outcomes.label, strays[:8])), total=len(strays))
             yield Paragraph([f"It could not have given the real draws of {labels}."])

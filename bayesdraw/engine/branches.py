@@ -16,6 +16,7 @@ from ..numbers.numerals import value_text
 from .weighing import chance_of, classes_of, values_of
 
 MOST_PATHS = 64
+_OF_HYPOTHESES = "For a tree of the hypotheses, use `bayesdraw run` with --observe and --view tree."
 
 
 class Branch(NamedTuple):
@@ -111,7 +112,7 @@ def _scores(space: SampleSpace, part: Simple, draw: int) -> np.ndarray:
 def _classes(space: SampleSpace, parts: Sequence[Simple], draw: int) -> np.ndarray:
     scores = [_scores(space, part, draw) for part in parts]
     if any(each.shape[1] > 1 for each in scores):
-        raise NoTree("a tree shows draws, and this query names a hypothesis or a parameter")
+        raise NoTree("a tree shows draws, and this query names a hypothesis or a parameter", _OF_HYPOTHESES)
     return classes_of((each[:, 0] for each in scores), len(space.amounts))
 
 

@@ -97,11 +97,12 @@ class Choice:
         for_low = sum(terms, Fraction(0))
         return 1 - for_low if side == LOW else for_low
 
-    def urns_like(self, row: int, chances: np.ndarray) -> Urns:
-        """Urns of this one's size and rule, which give the first outcome these chances as nearly as they can."""
+    def urns_like(self, row: int, outcome: int, chances: np.ndarray) -> Urns:
+        """Urns of this one's size and rule, which give an outcome these chances as nearly as they can."""
         model = self.urns.urn(row)
         size = model.most_draws  # an urn that never runs out stands for any chance, to 15 places
-        first, everyone = np.unique(np.rint(chances * size).astype(np.int64)), slice(0, len(chances))
+        amounts, everyone = np.unique(np.rint(chances * size).astype(np.int64)), slice(0, len(chances))
+        first = size - amounts if outcome else amounts
         balls = Balls("first", first, everyone), Balls("second", size - first, everyone)
         known = np.ones(len(first), bool)
         return Urns(Contents(balls, np.full(len(first), size), known, ~known).seen_by(Observer({})), model.add)

@@ -1,4 +1,4 @@
-"""A plan as it is told, in counts of the scenario's first outcome, and its operating curve."""
+"""A plan as it is told, in counts of one outcome, and its operating curve."""
 
 from __future__ import annotations
 
@@ -35,6 +35,7 @@ class Curve(NamedTuple):
 class Plan:
     scenario: Scenario
     rule: FixedPlan | SequentialPlan
+    outcome: int = 0  # the one that is counted
 
     @property
     def hypotheses(self) -> Hypotheses:
@@ -44,15 +45,19 @@ class Plan:
     def fixed(self) -> FixedPlan:
         return self.rule if isinstance(self.rule, FixedPlan) else self.rule.fixed
 
-    def sides(self, outcome: int = 0) -> tuple[int, int]:
-        """Of the hypothesis that few of this outcome decide for, and of the other."""
-        return (LOW, HIGH) if outcome == self.rule.choice.counted else (HIGH, LOW)
+    @property
+    def label(self) -> str:
+        return self.hypotheses.outcomes.label(self.outcome)
 
-    def rows(self, outcome: int = 0) -> list[int]:
-        return [self.rule.choice.rows[side] for side in self.sides(outcome)]
+    def sides(self) -> tuple[int, int]:
+        """Of the hypothesis that few of the outcome decide for, and of the other."""
+        return (LOW, HIGH) if self.outcome == self.rule.choice.counted else (HIGH, LOW)
 
-    def names(self, outcome: int = 0) -> list[str]:
-        return self.hypotheses.names(self.rows(outcome))
+    def rows(self) -> list[int]:
+        return [self.rule.choice.rows[side] for side in self.sides()]
+
+    def names(self) -> list[str]:
+        return self.hypotheses.names(self.rows())
 
     def by_name(self, pair: np.ndarray) -> dict[str, float]:
         """From values for the low and the high hypothesis, in the file's order."""
@@ -61,20 +66,20 @@ class Plan:
     @property
     def at_most(self) -> int:
         """The fixed plan's cut-off."""
-        return self.fixed.draws - self.fixed.cut - 1 if self.rule.choice.counted else self.fixed.cut
+        return self.fixed.cut if self.outcome == self.rule.choice.counted else self.fixed.draws - self.fixed.cut - 1
 
-    def steps(self, outcome: int = 0) -> list[Step]:
+    def steps(self) -> list[Step]:
         assert isinstance(self.rule, SequentialPlan)
         draws, (at_most, at_least) = np.arange(1, self.rule.draws + 1), self.rule.table()
-        if outcome != self.rule.choice.counted:
+        if self.outcome != self.rule.choice.counted:
             at_most, at_least = draws - at_least, draws - at_most
         rows = zip(draws.tolist(), at_most.tolist(), at_least.tolist(), strict=True)
         return [Step(draw, most if most >= 0 else None, least if least <= draw else None) for draw, most, least in rows]
 
     @cached_property
     def chances(self) -> list[Fraction]:
-        """Of the first outcome, under the two hypotheses, the lower first."""
-        return list(map(self.hypotheses.urns.first_chance(0).at, self.rows()))
+        """Of the outcome, under the two hypotheses, the lower first."""
+        return list(map(self.hypotheses.urns.first_chance(self.outcome).at, self.rows()))
 
     def round_chances(self, parts: int = 1) -> np.ndarray:
         """About ten round chances that span the fall of the curve, with each gap cut into so many parts."""
@@ -90,10 +95,10 @@ class Plan:
 
     def urns_at(self, chances: np.ndarray) -> Urns:
         """In order, and with the hypotheses' own chances. They are as large as the urn that few decide for."""
-        return self.rule.choice.urns_like(self.rows()[0], np.r_[chances, list(map(float, self.chances))])
+        return self.rule.choice.urns_like(self.rows()[0], self.outcome, np.r_[chances, list(map(float, self.chances))])
 
     @cached_property
     def curve(self) -> Curve:
-        """How often it decides as few of the first outcome do, at each true chance of that outcome."""
+        """How often it decides as few of the outcome do, at each true chance of it."""
         urns = self.urns_at(np.r_[0, self.round_chances(20), 1])
-        return Curve(urns.first_chance(0).floats(), self.rule.decides(self.sides()[0], urns))
+        return Curve(urns.first_chance(self.outcome).floats(), self.rule.decides(self.sides()[0], urns))

@@ -9,6 +9,7 @@ from functools import partial
 
 import numpy as np
 
+from ..model.draws import NOTHING
 from ..model.urns import Urns
 from ..numbers.counting import multinomial_in_logs
 from .choice import HIGH, LOW, Choice, log2_chances
@@ -43,7 +44,13 @@ class FixedPlan:
         tallies = self.choice.tallies(counts, self.draws - counts)
         summed = np.exp2(log2_chances(urns, tallies, multinomial_in_logs(tallies.counts))).sum(axis=0)
         always = [each.stop <= self.cut + 1 if side == LOW else each.start > self.cut for each in likely]
-        return np.where(always, 1.0, np.minimum(summed, 1))
+        shares = np.where(always, 1.0, np.minimum(summed, 1))
+        return np.where(self.is_sure(urns), shares.round(), shares)
+
+    def is_sure(self, urns: Urns) -> np.ndarray:
+        """Whether each of these urns can lead to one verdict only."""
+        counts = np.array([self.cut, self.cut + 1])
+        return np.asarray(~urns.likelihood(NOTHING, self.choice.tallies(counts, self.draws - counts)).positive.all(0))
 
 
 def smallest_plan(choice: Choice, limit: int) -> FixedPlan | None:

@@ -129,11 +129,11 @@ def _distribution(worker: Worker, total: Total, given: Statement | None, evidenc
     anything = Between(total.text, total, 0, total.most_points)
 
     def chances(statement: Statement) -> tuple[Weighed, dict[int, Fraction]]:
-        weighed = weigh(worker.space, Scoring(statement, total), total.draws, worker.effort)
+        weighed = weigh(worker.space, Scoring(statement, [total]), total.draws, worker.effort)
         tops = gathered((case[:1], top) for case, top in weighed.tops.items())
         worker.effort.spend(len(tops) * (3 if given else 1) * (20 + 10 * (weighed.bottom.bit_length() / 1000) ** 2))
         fractions = {points: Fraction(top, weighed.bottom) for (points,), top in tops.items()}
-        return weighed._replace(scoring=Scoring(anything, total), tops=tops), fractions
+        return weighed._replace(scoring=Scoring(anything, [total]), tops=tops), fractions
 
     before, priors = chances(anything)
     after, numerators = chances(given) if given else (before, priors)

@@ -123,6 +123,12 @@ class SequentialPlan:
     def decides(self, side: int, urns: Urns) -> np.ndarray:
         return np.asarray(self.operation(urns).decides[side])
 
+    def is_sure(self, urns: Urns) -> np.ndarray:
+        """Whether each of these urns can lead to one verdict only."""
+        tallies, orders, sides = self._endings
+        possible = log2_chances(urns, tallies, orders) > -np.inf
+        return np.asarray(~(possible[sides == LOW].any(axis=0) & possible[sides == HIGH].any(axis=0)))
+
 
 def sequential_plan(fixed: FixedPlan, show: Callable[[float], None]) -> SequentialPlan:
     """`show` is told the share of the work that is done."""
@@ -146,7 +152,7 @@ def _saves(plan: SequentialPlan) -> bool:
     """Whether it averages no more draws than the fixed plan, even between the hypotheses, where it takes longest."""
     choice = plan.choice
     one, other = choice.urns.first_chance(0).floats()
-    between = choice.urns_like(choice.rows[LOW], np.linspace(one, other, 17))
+    between = choice.urns_like(choice.rows[LOW], 0, np.linspace(one, other, 17))
     return bool(max(*plan.mean, *plan.operation(between).mean) <= plan.fixed.draws)
 
 

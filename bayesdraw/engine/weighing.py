@@ -29,15 +29,15 @@ _BLOCK_BITS = 2**26  # of the ways to one count, over all the counts and the urn
 class Scoring:
     """The totals that decide a statement. A case is a value for each of them, and then 0 or 1 for each `same`."""
 
-    def __init__(self, statement: Statement, in_full: Total | None = None) -> None:
-        """Every value of `in_full` is told apart, whether or not it matters to the statement."""
+    def __init__(self, statement: Statement, in_full: Sequence[Total] = ()) -> None:
+        """Every value of the totals `in_full` is told apart, whether or not it matters to the statement."""
         self.statement = statement
         parts = list(simple_parts(statement))
         self.size = len(parts)
         measures = [part.total if isinstance(part, Between) else part for part in parts if not isinstance(part, Same)]
-        self.measures: list[Total | InTurn] = list(dict.fromkeys([*filter(None, [in_full]), *measures]))
+        self.measures: list[Total | InTurn] = list(dict.fromkeys([*in_full, *measures]))
         self.sames = list({part.traits: part for part in parts if isinstance(part, Same)}.values())
-        heights = tuple(_height(measure, parts, measure is in_full) for measure in self.measures)
+        heights = tuple(_height(measure, parts, measure in in_full) for measure in self.measures)
         fatal = [place for place, height in enumerate(heights) if self._truth({place: height}) is False]
         floors = tuple(self._floor(place, parts) for place in range(len(heights)))
         self.bounds = Bounds(heights, [place for place in fatal if heights[place]], floors)

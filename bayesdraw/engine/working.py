@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..model.effort import Effort, TooMuch
-from ..model.events import ANY, LONG_SEQUENCE, Between, Event, InTurn, Joined, Same, Statement, simple_parts
+from ..model.events import ANY, LONG_SEQUENCE, Between, Event, InTurn, Joined, Same, Statement, Total, simple_parts
 from ..model.space import SampleSpace
 from ..numbers.numerals import value_text
 from .branches import Branch, NoTree, in_turn, meets, sequences
@@ -75,7 +75,7 @@ class Worker(NamedTuple):
             return Chance(statement, whole - inner.value, Complement(whole, inner))
         by_urn = 1 < len(space.urns) <= self.rows
         is_open = isinstance(statement, Between) and statement.high >= statement.total.most_points
-        in_full = statement.total if isinstance(statement, Between) and is_open and not by_urn else None
+        in_full = [statement.total] if isinstance(statement, Between) and is_open and not by_urn else []
         weighed = weigh(space, Scoring(statement, in_full), draws, self.effort, by_urn)
         if by_urn:
             feasible = enumerate(space.feasible())
@@ -88,13 +88,17 @@ class Worker(NamedTuple):
             return Chance(statement, weighed.value, weighed)
         return Chance(statement, weighed.value, working)
 
-    def _from_one_urn(self, statement: Statement) -> Product | Listed | ByValue | None:
+    def _from_one_urn(self, statement: Statement) -> Product | Listed | ByValue | Weighed | None:
         if isinstance(statement, InTurn):
             is_short = statement.draws <= LONG_SEQUENCE
             return Product(list(in_turn(self.space, statement.events, self.effort))) if is_short else None
         if isinstance(statement, Same):
             return self._by_value(statement)
-        if statement.draws > _LONGEST_LISTED or all(isinstance(part, Between) for part in simple_parts(statement)):
+        parts = list(simple_parts(statement))
+        totals = [part.total for part in parts if isinstance(part, Between)]
+        if len(totals) == len(parts):
+            return self._by_counts(statement, totals) if len(parts) > 1 else None
+        if statement.draws > _LONGEST_LISTED:
             return None
         every = sequences(self.space, [statement], statement.draws, _MOST_SEARCHED)
         meeting = [events for events in every if meets(self.space, statement, events)]
@@ -102,6 +106,13 @@ class Worker(NamedTuple):
             return None
         paths = (list(in_turn(self.space, events, self.effort)) for events in meeting)
         return Listed([path for path in paths if path[-1].so_far])
+
+    def _by_counts(self, statement: Statement, totals: list[Total]) -> Weighed | None:
+        """With a case for each set of counts, where `at least` would pool them. Then each has a formula."""
+        if not all(total.counted for total in totals) or (statement.draws + 1) ** len(set(totals)) > _MOST_SEARCHED:
+            return None
+        weighed = weigh(self.space, Scoring(statement, totals), max(statement.draws, self.least_draws), self.effort)
+        return weighed if len(weighed.tops) <= self.rows else None
 
     def _by_value(self, same: Same) -> ByValue | None:
         space, values = self.space, values_of(self.space, same.traits)

@@ -34,7 +34,7 @@ Note = Callable[[str], None]
 def read_truth(truth: Any, hypotheses: Hypotheses, add: int, note: Note) -> AnyUrns | int:
     """A hypothesis's row, or an urn with contents such as bad=2,good=98."""
     amounts = by_label(truth)
-    items = _written_amounts(str(truth), hypotheses) if amounts is None else list(amounts.items())
+    items = _written_amounts(str(truth), hypotheses) if amounts is None else list(_flattened(amounts))
     if items is None:
         return hypotheses.find(str(truth))
     urns: dict[str, dict[str, Any]] = {}
@@ -52,6 +52,13 @@ def read_truth(truth: Any, hypotheses: Hypotheses, add: int, note: Note) -> AnyU
     for message in notes:
         note(message)
     return hidden_among(contents, hypotheses.urns, partial(given_urn, add=add))
+
+
+def _flattened(amounts: dict[str, Any]) -> Iterator[tuple[str, Any]]:
+    """Each source may have a mapping of its own, as under `urns`."""
+    for label, amount in amounts.items():
+        balls = by_label(amount)
+        yield from [(label, amount)] if balls is None else ((f"{label}/{ball}", n) for ball, n in balls.items())
 
 
 def _source_and_ball(label: str, outcomes: Outcomes) -> tuple[str, str]:

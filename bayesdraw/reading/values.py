@@ -46,7 +46,9 @@ def by_label(value: Any) -> dict[str, Any] | None:
 
 
 def label_text(value: object) -> str:
-    """range(1, 7) is written 1..6."""
+    """range(1, 7) is written 1..6. The key ("A", "yes") of a grouped Series is written A/yes."""
+    if isinstance(value, tuple):
+        return "/".join(map(label_text, value))
     if isinstance(value, range):
         step = "" if value.step == 1 else f" step {value.step}"
         return f"{value.start}..{value.stop - 1}{step}"

@@ -177,7 +177,8 @@ def _curve(title: str, lines: Sequence[Series], below: str, ends: tuple[float, f
             paths.append(f'<path d="M{"L".join(points)}" {stroke}/>')
         if len(points) <= 30 or not line.joined:
             dots.append(f'<path d="{"".join(f"M{point}h0.001" for point in points)}" {colour} stroke-width="7"/>')
-        sample = f'<svg viewBox="0 0 28 10" stroke-linecap="round"><path d="M1,5H27" {stroke}/></svg>'
+        mark = f'd="M1,5H27" {stroke}' if line.joined else f'd="M14,5h0.001" {colour} stroke-width="7"'
+        sample = f'<svg viewBox="0 0 28 10" stroke-linecap="round"><path {mark}/></svg>'
         key.append(f"<span>{sample} {text(line.name)}</span>")
     ticks = [
         f'<span class="tick up" style="bottom:{share:.0%}">{ends[0] + share * (ends[1] - ends[0]):.4g}</span>'

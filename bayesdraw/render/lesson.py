@@ -55,7 +55,7 @@ class LessonWriter:
         result = replace(result, history=tuple(steps.batch.at(step) for steps, step in each))
         draws = np.array([0, *(steps.draws[step] for steps, step in each)])
         sections = zip(drawings.places(draws, draws), chain([self._first()], *map(self._sections, blocks)), strict=True)
-        hidden = (Paragraph(said.lines[:1]) for said in reveal(request))  # without the advice about flags
+        hidden = reveal(request, self._style)
         body = Template(asset("lesson.html")).substitute(
             header=self._header(result, is_long),
             urns=drawings.urns(request.prior, self._style, self._colours),

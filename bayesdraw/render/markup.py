@@ -11,7 +11,7 @@ Setter = Callable[[str], str]
 NUMBER = re.compile(r"[-+0-9.,/e<>() ]+")
 _OVER = re.compile(r"\(([^()]+)\) / \(([^()]+)\)")
 _TIMES = re.compile(r"(?<=[0-9.])x(?=[0-9.])")
-_CHOOSE = re.compile(r"C\(([0-9]+),([0-9]+)\)")
+_CHOOSE = re.compile(r"C\((\w+),(\w+)\)")
 _EXPONENT = re.compile(r"(?<=[0-9])e(-?[0-9]+)")
 _WORDS = re.compile(r"(?<![0-9])[A-Za-z]{2,}(?: [A-Za-z]{2,})*")
 

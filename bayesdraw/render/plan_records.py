@@ -48,7 +48,7 @@ class PlanResult(Shown, SparseRecord):
             partial(plan_report, plan, Style()),
             list(notes),
             draws=None if sequential else plan.rule.draws,
-            outcome=plan.hypotheses.outcomes.label(0),
+            outcome=plan.label,
             at_most=None if sequential else plan.at_most,
             decide=decide,
             otherwise=otherwise,

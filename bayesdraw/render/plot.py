@@ -214,7 +214,7 @@ def plan_figure(plan: Plan) -> Figure:
         _legend(axes, [f"{name}: wrong {100 * risk:.3g}%" for name, risk in zip(names, wrong, strict=True)], marks)
         axes.set(
             title=f"Operating curve (draws: {size})\n{_text(curve_caption(plan), 70)}".strip(),
-            xlabel=f"True chance of {_text(plan.hypotheses.outcomes.label(0))}",
+            xlabel=f"True chance of {_text(plan.label)}",
             ylabel=f'Decides for "{_text(plan.names()[0], 24)}"',
             xlim=(shown[0], shown[-1]),
             ylim=(-0.02, 1.02),

@@ -33,8 +33,8 @@ def case_table(space: SampleSpace, weighed: Weighed, board: Board, title: str = 
     values = [Fraction(sum(tops[part]), weighed.bottom) for part in parts]
     texts, caption, equal = list(range(1, len(header))), "", _equally_likely(space, scoring)
     if formula := _CountFormula.of(space, scoring, [cases[part] for part in parts]):
-        texts, header, caption = [1], [*header, "Working"], formula.caption
-        rows = [[*row, maths(formula.text(cases[part][0][0], board))] for row, part in zip(rows, parts, strict=True)]
+        texts, header, caption = [*texts, len(header)], [*header, "Working"], formula.caption
+        rows = [[*row, maths(formula.text(cases[part][0], board))] for row, part in zip(rows, parts, strict=True)]
     elif equal:
         header, caption = [*header, "Ways"], equal.caption
         rows = [[*row, f"{int(value * equal.ways):,}"] for row, value in zip(rows, values, strict=True)]
@@ -80,10 +80,9 @@ def _equally_likely(space: SampleSpace, scoring: Scoring) -> _Equal | None:
 
 
 class _CountFormula(NamedTuple):
-    """The chance of a count from one urn: binomial, hypergeometric or Pólya's."""
+    """The chance of some counts from one urn: binomial or multinomial, hypergeometric, or Pólya's."""
 
-    hits: int
-    others: int
+    amounts: list[int]  # of each kind that is counted, and then of all the others
     draws: int
     add: int
     scale: int  # of the weights of an `unknown`
@@ -92,33 +91,35 @@ class _CountFormula(NamedTuple):
     def of(
         cls, space: SampleSpace, scoring: Scoring, rows: Sequence[Sequence[Sequence[int]]]
     ) -> "_CountFormula | None":
-        """If each row holds one case, and that is one count."""
-        total = scoring.measures[0] if len(scoring.measures) == 1 and not scoring.sames else None
-        if len(space.urns) > 1 or not isinstance(total, Total) or not total.counted:
+        """If each row holds one case, that is a set of counts, and no ball is in two of them."""
+        totals = [measure for measure in scoring.measures if isinstance(measure, Total) and measure.counted]
+        if len(space.urns) > 1 or scoring.sames or len(totals) < len(scoring.measures):
             return None
-        if any(len(cases) > 1 or cases[0][0] == scoring.bounds.heights[0] < total.draws for cases in rows):
+        draws, heights = totals[0].draws, scoring.bounds.heights
+        is_pooled = any(n == height < draws for cases in rows for n, height in zip(cases[0], heights, strict=True))
+        holds = np.array([np.broadcast_to(total.points[:, 0], len(space.amounts)) for total in totals])
+        if is_pooled or any(len(cases) > 1 for cases in rows) or holds.sum(axis=0).max() > 1:
             return None
-        holds = np.broadcast_to(total.points[:, 0], len(space.amounts)).astype(np.int64)
-        misses, hits = space.merged(holds, 2, np.array([0]))[:, 0].tolist()
-        add = int(space.urns.add[0])
-        return cls(hits, misses, total.draws, add, add if space.urns.contents.unknown[0] else 1)
+        kinds = np.where(holds.any(axis=0), holds.argmax(axis=0), len(totals))
+        amounts, add = space.merged(kinds, len(totals) + 1, np.array([0]))[:, 0].tolist(), int(space.urns.add[0])
+        return cls(amounts, draws, add, add if space.urns.contents.unknown[0] else 1)
 
     @property
     def caption(self) -> str:
         if self.add < 0:
-            return "C(n,k) is the number of ways to choose k of n balls."
-        return "C(n,k) counts the orders of the draws; the rest is the chance of one order."
+            return f"{maths('C(n,k)')} is the number of ways to choose k of n balls."
+        return f"{maths('C(n,k)')} counts the orders of the draws; the rest is the chance of one order."
 
-    def text(self, count: int, board: Board) -> str:
-        hits, others, draws, balls = self.hits, self.others, self.draws, self.hits + self.others
+    def text(self, counts: Sequence[int], board: Board) -> str:
+        kinds, balls = list(zip(self.amounts, [*counts, self.draws - sum(counts)], strict=True)), sum(self.amounts)
         if self.add < 0:
-            return f"C({hits},{count}) x C({others},{draws - count}) / C({balls},{draws})"
-        kinds = [(amount, times) for amount, times in ((hits, count), (others, draws - count)) if times]
+            return " x ".join(f"C({amount},{times})" for amount, times in kinds) + f" / C({balls},{self.draws})"
+        orders = [f"C({self.draws - sum(counts[:place])},{count})" for place, count in enumerate(counts)]
         if self.add:
-            tops = " x ".join(self._rising(amount, times) for amount, times in kinds)
-            return f"C({draws},{count}) x {tops} / {self._rising(balls, draws)}"
-        powers = (f"({board.number(Fraction(amount, balls))})^{times}" for amount, times in kinds)
-        return " x ".join([f"C({draws},{count})", *powers])
+            tops = (self._rising(amount, times) for amount, times in kinds if times)
+            return f"{' x '.join([*orders, *tops])} / {self._rising(balls, self.draws)}"
+        powers = (f"({board.number(Fraction(amount, balls))})^{times}" for amount, times in kinds if times)
+        return " x ".join([*orders, *powers])
 
     def _rising(self, amount: int, times: int) -> str:
         """(9x10x...x14)"""

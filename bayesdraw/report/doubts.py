@@ -31,15 +31,16 @@ def _poor_fit(result: Result, fit: Fit, style: Style) -> list[str]:
         "No hypothesis fits these draws, so do not rely on the posteriors.",
         f"An urn of unknown contents makes them {ratio} times as likely as the best hypothesis does.",
         f'Furthest from what "{hypotheses.name(leader)}" expects: {furthest_words(result, style)}.',
-        *_advice(result.request.scenario, hypotheses, fit.best_weight),
+        *(() if style.handout else _advice(result.request.scenario, hypotheses, fit.best_weight)),
     ]
 
 
 def _advice(scenario: Scenario, hypotheses: Hypotheses, weight: int) -> list[str]:
     if scenario.add or hypotheses.urns.removes or hypotheses.outcomes.observer.scale > 1:  # `unknown` would be refused
         return ["Check the draws, or add hypotheses with other contents."]
+    contents = "any contents" if weight == 1 else "other contents that are nearly even"
     return [
-        "To allow for any contents, add this to the hypotheses:",
+        f"To allow for {contents}, add this to the hypotheses:",
         "  " + scenario.new_entry % ("something else", _unknown(hypotheses.outcomes, weight)),
     ]
 

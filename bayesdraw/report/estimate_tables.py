@@ -46,6 +46,8 @@ def rates_table(result: Result, style: Style) -> Table | None:
         rows.append((outcomes.label(outcome), f"{count:,} of {draws[outcome]:,}", mean, interval, last))
     header = "Rate of", "Seen", "Mean", f"{percent(result.request.mass)} interval", "Highest"
     caption = "Highest: the probability that this rate is above that of every other source."
+    if None in best:
+        caption += " It is blank where that cannot be worked out, as with a weight below 0.05."
     if len(shown) < len(every):
         caption += f" These are the top {len(shown):,} of {len(every):,}."
     return Table("", header, rows, caption=caption, texts=[3])

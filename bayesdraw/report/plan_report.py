@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 from fractions import Fraction
 from itertools import groupby
 
@@ -16,20 +17,21 @@ from .words import manner, masthead
 
 
 def plan_report(plan: Plan, style: Style, described: bool = False) -> Iterator[Block]:
-    rule = plan.rule
+    """It counts the rarer outcome, as an inspector does. Then many rows of a sequential table also fold into one."""
+    rule, plan = plan.rule, replace(plan, outcome=plan.rule.choice.counted)
     if isinstance(rule, SequentialPlan):
         yield from masthead(plan.scenario, _bench_words(plan), described)
         yield _bench_table(plan)
         yield _risks(plan, style)
         yield Paragraph([_savings(plan, rule, style)])
     else:
-        yield from masthead(plan.scenario, fixed_words(plan), described)
+        yield from masthead(plan.scenario, _fixed_words(plan), described)
         yield _risks(plan, style)
     yield _curve(plan, style)
 
 
-def fixed_words(plan: Plan) -> str:
-    label, (decide, otherwise), cut = plan.hypotheses.outcomes.label(0), plan.names(), plan.at_most
+def _fixed_words(plan: Plan) -> str:
+    label, (decide, otherwise), cut = plan.label, plan.names(), plan.at_most
     if label[:1].isalpha():
         few = f"With {cut:,} {label} or fewer" if cut else f"With no {label}"
     else:  # a count would run into the label
@@ -39,7 +41,7 @@ def fixed_words(plan: Plan) -> str:
 
 
 def _bench_words(plan: Plan) -> str:
-    label = plan.hypotheses.outcomes.label(plan.rule.choice.counted)
+    label = plan.label
     return (
         f'Draw one at a time, {manner(plan.hypotheses.urns)}, and keep a count of "{label}". After each draw, find its '
         "row. If your count is in a column, stop and decide for that hypothesis. Otherwise draw again."
@@ -47,15 +49,14 @@ def _bench_words(plan: Plan) -> str:
 
 
 def _bench_table(plan: Plan) -> Table:
-    """It counts the rarer outcome, whose limits change seldom, so that many rows fold into one."""
-    outcome, rows = plan.rule.choice.counted, []
-    for (at_most, at_least), alike in groupby(plan.steps(outcome), lambda step: (step.at_most, step.at_least)):
+    rows = []
+    for (at_most, at_least), alike in groupby(plan.steps(), lambda step: (step.at_most, step.at_least)):
         first, *later = (f"{step.draw:,}" for step in alike)
         few = "-" if at_most is None else f"{at_most:,} or fewer" if at_most else "0"
         many = "-" if at_least is None else f"{at_least:,} or more"
         rows.append((f"{first} to {later[-1]}" if later else first, few, many))
-    title = f'Stop at these counts of "{plan.hypotheses.outcomes.label(outcome)}"'
-    return Table(title, ("Draw", *(f'For "{name}"' for name in plan.names(outcome))), rows, texts=(1, 2))
+    title = f'Stop at these counts of "{plan.label}"'
+    return Table(title, ("Draw", *(f'For "{name}"' for name in plan.names())), rows, texts=(1, 2))
 
 
 def _risks(plan: Plan, style: Style) -> Table:
@@ -81,10 +82,10 @@ def _savings(plan: Plan, rule: SequentialPlan, style: Style) -> str:
 
 def _curve(plan: Plan, style: Style) -> Table:
     urns, rule = plan.urns_at(plan.round_chances()), plan.rule
-    chances, decided = urns.first_chance(0).floats(), rule.decides(plan.sides()[0], urns)
+    chances, decided = urns.first_chance(plan.outcome).floats(), rule.decides(plan.sides()[0], urns)
     columns = [
         [percent(Fraction(f"{chance:.12g}")) for chance in _rounded(chances)],
-        [_curve_share(share, chance, style) for share, chance in zip(decided, chances, strict=True)],
+        [_curve_share(share, sure, style) for share, sure in zip(decided, rule.is_sure(urns), strict=True)],
     ]
     header = [_chance_words(plan), f'Decides for "{plan.names()[0]}"']
     if isinstance(rule, SequentialPlan):
@@ -100,7 +101,7 @@ def curve_caption(plan: Plan) -> str:
 
 
 def _chance_words(plan: Plan) -> str:
-    return f"Chance of {plan.hypotheses.outcomes.label(0)}"
+    return f"Chance of {plan.label}"
 
 
 def _rounded(chances: np.ndarray) -> list[float]:
@@ -113,10 +114,10 @@ def _draws(mean: float, style: Style) -> str:
     return f"{mean:,.1f}" if style.digits is None else style.number(mean, math.inf)
 
 
-def _curve_share(share: float, chance: float, style: Style) -> str:
-    """A float cannot tell the certain from the nearly certain, so only an urn of one outcome shows 0% or 100%."""
+def _curve_share(share: float, sure: bool, style: Style) -> str:
+    """A float cannot tell the certain from the nearly certain, so only a `sure` one shows as 0% or 100%."""
     style = style._replace(digits=max(style.figures, 2))
     least = 10.0 ** (2 - style.figures)
-    if 0 < chance < 1 and not least <= 100 * share <= 100 - least:
+    if not sure and not least <= 100 * share <= 100 - least:
         return f"<{least:g}%" if share < 0.5 else f">{100 - least:.{style.figures}g}%"
     return f"{style.number(100 * share)}%"

@@ -41,8 +41,13 @@ def prob_report(
         blocks = _distribution(solution, query.asked, query.given, space, board)
     else:
         blocks = _trait_table(solution, query, board)
-    stated = stated_urns(scenario, hypotheses, style) if style.handout else ()
+    stated = [*stated_urns(scenario, hypotheses, style), *_task(query)] if style.handout else []
     return [*masthead(scenario, " ".join(_setting(space, query)), described=False), *stated, *blocks]
+
+
+def _task(query: Query) -> Iterator[Block]:
+    if isinstance(query.asked, Statement):
+        yield Paragraph([f"Find P({query.asked.text}{f' | {query.given.text}' if query.given else ''})."])
 
 
 def _setting(space: SampleSpace, query: Query) -> Iterator[str]:
@@ -80,7 +85,7 @@ def _conditional(space: SampleSpace, query: Query, solution: Conditional, board:
         yield from prob_tree(space, query, solution, board)
     else:
         for chance in filter(None, (joint, given)):
-            yield from Working(space, board).of(chance)
+            yield from Working(space, board, titled=given is not None).of(chance)
     if given:
         known = given.statement.text
         rule = f"P({joint.statement.text}) / P({known})"

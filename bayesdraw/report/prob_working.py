@@ -6,6 +6,7 @@ from fractions import Fraction
 from ..engine.branches import Branch
 from ..engine.weighing import Weighed
 from ..engine.working import Averaged, ByValue, Chance, Complement, Listed, Product
+from ..model.events import ANY
 from ..model.space import SampleSpace
 from .blocks import Block, Paragraph, Table, maths
 from .board import Board
@@ -13,28 +14,30 @@ from .case_tables import case_table
 
 
 class Working:
-    def __init__(self, space: SampleSpace, board: Board) -> None:
-        self._space, self._board = space, board
+    def __init__(self, space: SampleSpace, board: Board, titled: bool) -> None:
+        """The tables are `titled` where two chances are worked out, one after the other."""
+        self._space, self._board, self._titled = space, board, titled
         self._weights = "Posterior" if space.seen.total else "Prior"
 
     def of(self, chance: Chance) -> Iterator[Block]:
         working, board, lines = chance.working, self._board, []
+        title = f"P({chance.statement.text})" if self._titled else ""
         if isinstance(working, Complement):
             yield from self.of(working.opposite)
             whole, opposite = board.number(working.whole), working.opposite
-            steps = [f"{whole} - P({opposite.statement.text})", f"{whole} - {board.number(opposite.value)}"]
+            steps = [f"{maths(f'{whole} -')} P({opposite.statement.text})", f"{whole} - {board.number(opposite.value)}"]
         elif isinstance(working, Product):
             branches, first = working.branches, working.branches[0]
             is_power = len(branches) > 3 and len({(each.event.text, each.chance) for each in branches}) == 1
             if chance.statement.draws > 1 and not is_power:
-                yield self._draw_by_draw(branches)
+                yield self._draw_by_draw(branches)._replace(title=title)
             elif first.balls and not board.style.decimal:
                 lines = ["{}: {} of the {} balls.".format(first.event.text, *first.balls)]
             steps = [self._product(branches, 9)]
         else:
             table, steps = self._table(chance), []
             if table:
-                yield table
+                yield table._replace(title=title)
             if len(self._space.urns) > 1:
                 steps = [f"sum of {self._weights.lower()} x chance"]
             elif table and "/" in table.body[-1][-1]:
@@ -64,7 +67,10 @@ class Working:
             (str(draw), each.event.text, self._board.factor(each), self._board.number(each.so_far))
             for draw, each in enumerate(branches, 1)
         ]
-        return Table("", ("Draw", "Event", "Chance after those before", "Product so far"), rows, texts=[1])
+        has_any = any(each.event is ANY for each in branches[:-1]) and not self._space.urns.fixed
+        caption = 'A draw of "any" tells nothing, so the next has the chance that it would have had without it.'
+        header = "Draw", "Event", "Chance after those before", "Product so far"
+        return Table("", header, rows, caption=caption if has_any else "", texts=[1])
 
     def _by_hypothesis(self, working: Averaged, value: Fraction) -> Table:
         names, each = self._space.traits["hypothesis"].first(None), self._board.each

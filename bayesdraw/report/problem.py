@@ -1,6 +1,7 @@
 """The problem, as a handout states it: the urns, the prior and the observer."""
 
-from collections.abc import Iterator
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
 from itertools import islice, zip_longest
 
 import numpy as np
@@ -37,12 +38,23 @@ def stated_urns(scenario: Scenario, hypotheses: Hypotheses | None, style: Style)
         return
     counts = scenario.urn.holding(np.arange(scenario.urn.outcomes.size)).amounts[:, 0].tolist()
     if len(counts) > style.top:
-        yield Paragraph(
-            [f"The urn holds {counted(sum(counts), 'ball')}, with the traits {listing(list(scenario.traits))}."]
-        )
+        kinds = [(name, _values_words(values, counts)) for name, values in scenario.traits.items()]
+        yield Table(f"The urn holds {counted(sum(counts), 'ball')}", ("Trait", "Balls"), kinds, texts=[1])
         return
     rows = list(zip(*scenario.traits.values(), map(str, counts), strict=True))
     yield Table("The urn", (*scenario.traits, "Balls"), rows, texts=range(1, len(scenario.traits)))
+
+
+def _values_words(values: Sequence[str], counts: Sequence[int]) -> str:
+    """4 each of ace and king; 12 of face."""
+    amounts: Counter[str] = Counter()
+    for value, count in zip(values, counts, strict=True):
+        amounts[value] += count
+    alike = defaultdict(list)
+    for value, amount in amounts.items():
+        alike[amount].append(value)
+    parts = (f"{n:,} {'each of' if len(some) > 1 else 'of'} {listing(some, 20)}" for n, some in alike.items())
+    return "; ".join(islice(parts, 20)) + ("; ..." if len(alike) > 20 else "")
 
 
 def urns_table(title: str, prior: Belief, style: Style) -> Table:

@@ -54,15 +54,20 @@ def closing(result: Result, views: Views) -> list[Block]:
         return []
     if not result.draws:
         return [views.prior(result.belief), *summary(result, views)]
-    return [*summary(result, views), *(charts(result) if has_history(result) else ()), *reveal(result.request)]
+    return [
+        *summary(result, views),
+        *(charts(result) if has_history(result) else ()),
+        *reveal(result.request, views.style),
+    ]
 
 
-def reveal(request: Request) -> Iterator[Paragraph]:
+def reveal(request: Request, style: Style) -> Iterator[Paragraph]:
     if not (hidden := request.hidden):
         return
     if hidden.unknown[0]:
-        what = f'The hidden urn was "{request.truth_name}", whose contents are random. To set them, use --truth.'
+        what = f'The hidden urn was "{request.truth_name}", whose contents are random.'
+        what += "" if style.handout else " To set them, use --truth."
     else:
         held = "held" if all(urn.contents.counted[0] for urn in hidden.by_source.values()) else "had the chances"
         what = f"The hidden urn {held} {urn_words(hidden)}: {matching(request.hypotheses, request.truth)}."
-    yield Paragraph([what, f"Repeat these draws with --seed {request.seed}."])
+    yield Paragraph([what] if style.handout else [what, f"Repeat these draws with --seed {request.seed}."])

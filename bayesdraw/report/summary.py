@@ -33,7 +33,7 @@ def summary(result: Result, figuring: Figuring) -> Iterator[Block]:
     findings = (_lone_chance,) if hypotheses.lone_unknown else (_leaders, _factor, _uneven, _credible)
     others = [line(result, style) for line in findings]
     rates = rates_table(result, style)
-    others += [] if rates else [_next(result, style)]  # a rate's mean is its chance on the next draw
+    others += [] if rates else _next(result, style)  # a rate's mean is its chance on the next draw
     paragraphs = [list(filter(None, lines)) for lines in ([wanted, others] if result.asked else [wanted + others])]
     yield from map(Paragraph, filter(None, paragraphs))
     yield from [rates] if rates else ()
@@ -123,7 +123,8 @@ def _credible(result: Result, style: Style) -> str:
     size = len(result.belief.hypotheses)
     if size < 3 or len(rows := result.credible_set) == 1:  # then it is just the leader
         return ""
-    names = _names(result, rows) if len(rows) <= 8 else f"{len(rows):,} of the {size:,} hypotheses"
+    many = f"{len(rows):,} of the {size:,} hypotheses" if len(rows) < size else f"all {size:,} hypotheses"
+    names = _names(result, rows) if len(rows) <= 8 else many
     held = result.belief.posterior.share(rows)
     rest = "Nothing else is possible." if held.certain else f"Its probability is {_chance(held, style)}."
     return f"{percent(result.request.mass)} credible set: {_by_ends(result, rows) or names}. {rest}"
@@ -148,13 +149,18 @@ def _stretch(low: Fraction, high: Fraction) -> str:
     return f"at {value_text(low)}" if low == high else f"from {value_text(low)} to {value_text(high)}"
 
 
-def _next(result: Result, style: Style) -> str:
-    label = result.belief.hypotheses.outcomes.label
-    chances = {label(outcome): chance for outcome, chance in result.next.items() if chance.possible}
+def _next(result: Result, style: Style) -> list[str]:
+    """The user picks the source, so with many outcomes each source has a line of its own."""
+    outcomes, chances = result.belief.hypotheses.outcomes, {i: p for i, p in result.next.items() if p.possible}
+    parts = [range(outcomes.size)] if len(chances) <= _MOST_PREDICTED else outcomes.by_source[:_MOST_PREDICTED]
+    each = ({outcomes.label(i): chance for i, chance in chances.items() if i in part} for part in parts)
+    return [f"Next draw: {_prediction(own, style)}." for own in each if own]
+
+
+def _prediction(chances: dict[str, Probability], style: Style) -> str:
     if len(chances) <= _MOST_PREDICTED:
-        parts = [f"{name} at {_chance(chance, style)}" for name, chance in chances.items()]
-        return f"Next draw: {', '.join(parts)}." if parts else ""
+        return ", ".join(f"{name} at {_chance(chance, style)}" for name, chance in chances.items())
     best = max(chances.values(), key=lambda chance: chance.log2)
     likeliest = [name for name, chance in chances.items() if chance.log2 > best.log2 - 1e-12]
-    each = " each" if len(likeliest) > 1 else ""
-    return f"Next draw: most likely {listing(likeliest, 4)}, at {_chance(best, style)}{each}."
+    lead, each = "" if len(likeliest) == len(chances) else "most likely ", " each" if len(likeliest) > 1 else ""
+    return f"{lead}{listing(likeliest, 4)}, at {_chance(best, style)}{each}"

@@ -43,7 +43,7 @@ def tree(figures: Figures, style: Style) -> list[Block]:
     branches = [
         Branch(names[row], prior, twigs[row * len(labels) : (row + 1) * len(labels)])
         for row, prior in enumerate(style.texts(figures.prior, fractions))
-        if figures.prior[row].possible
+        if figures.prior[row].possible or style.worksheet  # a missing branch would give the step before away
     ]
     numerators = [twig.product for branch in branches for twig in branch.branches if twig.taken]
     total = " + ".join(numerators) if 1 < len(numerators) <= _MOST_TERMS else evidence

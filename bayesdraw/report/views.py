@@ -34,6 +34,9 @@ class Views(Figuring):
         if style.view != "table" and not has_bayes_table(hypotheses):
             cause = "the only hypothesis has several unknown chances, so there are no rivals to show in that view"
             raise CallError(cause, "Leave out --view, or add another hypothesis.", Place("--view"))
+        if style.worksheet and len(hypotheses) > self._top:  # the rows would be those of the highest posteriors
+            cause = f"a worksheet needs a row for each of the {len(hypotheses):,} hypotheses"
+            raise CallError(cause, f"List fewer, or give it and its key --top {len(hypotheses)}.", Place("--worksheet"))
 
     def prior(self, belief: Belief) -> Table:
         if has_bayes_table(self.hypotheses):

@@ -83,10 +83,11 @@ def _contents_words(urns: Urns, row: int) -> str:
             text = f"{amount / scale:.4g}"
         elif not (contents.counted[row] or contents.unknown[row] or "/" in text):
             text = percent(Fraction(amount, scale))
+        numbered = "ball numbered" if text == "1" and contents.counted[row] else "numbered"
         if isinstance(label, str):
-            parts.append(f"{text} numbered {label}" if label.isdecimal() else f"{text} {label}")
+            parts.append(f"{text} {numbered} {label}" if label.isdecimal() else f"{text} {label}")
         else:
-            parts.append(f"{text} {'each of' if len(label) > 1 else 'numbered'} {range_text(label)}")
+            parts.append(f"{text} {'each of' if len(label) > 1 else numbered} {range_text(label)}")
     words = listing(parts, total=len(items))
     return f"unknown, with the weights {words}" if contents.unknown[row] else words
 

@@ -24,8 +24,16 @@ def test_the_sentence_and_the_json(bd, write):
 def test_json_counts_the_first_outcome_and_the_printed_table_the_rarer(bd, write):
     found = bd(f"plan {write(TURNED)} --format json", *RISKS).json
     assert [found[key] for key in ("draws", "outcome", "at_most", "decide")] == [77, "good", 69, "bad lot"]
-    turned, straight = (bd(f"plan {write(text)} --sequential", *RISKS).words for text in (TURNED, LOTS))
-    assert turned.split("How often")[0] == straight.split("How often")[0]
+    for kind in ("", "--sequential", "--no-replacement"):
+        turned, straight = (bd(f"plan {write(text)} {kind}", *RISKS).words for text in (TURNED, LOTS))
+        assert turned == straight
+
+
+@pytest.mark.parametrize("kind", ["", "--sequential"])
+def test_the_curve_shows_what_is_certain_as_certain(bd, write, kind):
+    write("replacement: false\nhypotheses: {good: {bad: 1, good: 99}, poor: {bad: 10, good: 90}}")
+    assert " 1% 100% " in bd(f"plan s.yaml --wrong good=0 {kind}").words
+    assert {"chance": "0.01", "decided": "1.0"} in bd(f"plan s.yaml --wrong good=0 --csv {kind}").rows
 
 
 def test_the_printed_table_unfolds_to_the_steps(bd, write):

@@ -68,8 +68,27 @@ def test_every_view_gives_the_posterior(case):
 def test_every_bundled_scenario_has_a_lesson_and_worksheets(bd, name):
     assert bd(f"run {name} -n 3 --seed 1 --format html").out.count('class="step') == 4
     for view in VIEWS:
-        done = bd(f"run {name} -n 4 --every 3 --seed 1 --view {view} --worksheet")
+        done = bd(f"run {name} -n 4 --every 3 --seed 1 --view {view} --worksheet --top 1000")
         assert "________" in done.out or "several unknown chances" in done.err
+
+
+def test_the_rows_of_a_worksheet_give_nothing_away(bd):
+    assert bd("run dice --observe 7,2 --worksheet --view tree").out.split("Draw 2")[1].count(" sides") == 3
+    refused = bd("run tanks --observe 60 --worksheet")
+    assert (refused.status, refused.out) == (2, "")
+    assert "--top 200" in refused.err
+
+
+def test_a_handout_gives_students_no_advice_about_flags_or_files(bd):
+    assert "--seed" not in bd("run beads -n 2 --seed 1 --format markdown").out
+    poor = bd("run beads --observe red=24,blue=26 --format markdown").out
+    assert ("No hypothesis fits" in poor, "unknown:" in poor) == (True, False)
+
+
+def test_a_handout_of_prob_states_the_urn_and_the_question(bd):
+    page = bd("prob deck -n 5 --format markdown", "at least 2 ace").out
+    assert "| suit | 13 each of spade, heart, diamond and club |" in page
+    assert page.index("Find P(at least 2 ace).") < page.index("tbinom")
 
 
 def test_the_tree_of_a_query(bd):

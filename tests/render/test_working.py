@@ -89,3 +89,19 @@ def test_the_working_over_several_draws(bd, write, call, query, parts):
     screen = bd(f"prob {call}", query)
     assert [part for part in parts if part not in screen.words] == []
     assert max(map(len, screen.out.splitlines())) <= 80
+
+
+@pytest.mark.parametrize(
+    ("call", "query", "working"),
+    [
+        ("deck -n 5", "exactly 3 ace and exactly 2 king", "3 2 C(4,3) x C(4,2) x C(44,0) / C(52,5) 24/2598960"),
+        ("deck -n 5", "at least 1 ace and at least 1 king", "2 1 C(4,2) x C(4,1) x C(44,2) / C(52,5) 22704/2598960"),
+        ("deck -n 13", "at least 2 ace given at least 1 ace", "3 C(4,3) x C(48,10) / C(52,13)"),
+        ("deck -n 4 --replacement", "exactly 1 ace and exactly 2 king", "C(4,1) x C(3,2) x (1/13)^1 x (1/13)^2 x"),
+        ("deck -n 5", "exactly 1 ace and exactly 1 heart", "count ace count heart Ways"),
+        ("deck", "any then ace", 'A draw of "any" tells nothing'),
+        ("medical-test", "ill given positive", "P(ill and positive) Hypothesis"),
+    ],
+)
+def test_the_working_of_joined_statements(bd, call, query, working):
+    assert working in bd(f"prob {call}", query).words
