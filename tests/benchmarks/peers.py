@@ -126,13 +126,30 @@ def final_without():
     report(["49%", "50%", "51%"], np.array([log_falling(k, red) + log_falling(size - k, draws - red) for k in urns]))
 
 
-def million():
+def until():
+    import numpy as np
+
+    p = np.linspace(0, 1, 100_001)
+    chances, belief, draws = [p, 1 - p], np.full(len(p), 1 / len(p)), 0
+    for tails in (np.random.default_rng(1).random(10_000) >= 0.3).tolist():
+        belief *= chances[tails]
+        belief *= 1 / belief.sum()
+        draws += 1
+        if belief.max() >= 0.95:
+            break
+    print(f"After {draws:,} draws\nMost probable: p={p[belief.argmax()]:.5g}")
+
+
+def million(prior="flat"):
     import numpy as np
     from empiricaldist import Pmf
     from scipy.stats import binom
 
     p = np.linspace(0, 1, 1_000_001)
-    belief = Pmf(binom.pmf(140, 250, p), index=p)
+    weights = binom.pmf(140, 250, p)
+    if prior == "bell":
+        weights *= np.exp(-((p - 0.5) ** 2) / 0.02)
+    belief = Pmf(weights, index=p)
     belief.normalize()
     print(f"Most probable: p={belief.max_prob():.6g}")
     print(belief.mean(), belief.std(), belief.median(), belief.credible_interval(0.95))
@@ -167,6 +184,47 @@ def study():
 
     decided = decide(six_balls()[1], 0.5, 100_000, 200, 0.95)
     print(f"wrong {100 * np.mean((decided >= 0) & (decided != 3)):.4g}%")
+
+
+def d20(*rolled):
+    import numpy as np
+    from scipy.special import expit
+    from scipy.stats import beta, dirichlet_multinomial, multinomial
+
+    counts = np.array(rolled, int)
+    rolls = counts.sum()
+    fair = multinomial.logpmf(counts, rolls, np.full(20, 1 / 20))
+    print(f"fair {expit(fair - dirichlet_multinomial.logpmf(counts, np.ones(20), rolls)):.2e}")
+    a, b = counts + 1, rolls - counts + 19
+    columns = beta.mean(a, b), beta.std(a, b), beta.median(a, b), *beta.interval(0.95, a, b)
+    for face, row in enumerate(zip(*columns, strict=True), 1):
+        print(face, "{:.4g} {:.4g} {:.4g} {:.4g} to {:.4g}".format(*row))
+
+
+def ab_test():
+    from scipy.integrate import quad
+    from scipy.stats import beta
+
+    a, b = beta(4501, 40501), beta(4621, 40381)
+    for rate in (a, b):
+        print("{:.4g} {:.4g} to {:.4g}".format(rate.mean(), *rate.interval(0.95)))
+    print(f"B is higher: {quad(lambda x: b.pdf(x) * a.cdf(x), *b.interval(1 - 1e-12))[0]:.4f}")
+
+
+def plan():
+    import numpy as np
+    from scipy.stats import binom
+
+    n = np.arange(1, 40_001)
+    c = binom.ppf(0.95, n, 0.01)
+    i = np.argmax(binom.cdf(c, n, 0.012) <= 0.05)
+    print(f"Draw {n[i]:,}. With {c[i]:.0f} bad or fewer, accept.")
+
+
+def prob():
+    from icepool import d20
+
+    print(f"{float((300 @ d20).probability('>=', 3300)):.4g}")
 
 
 if __name__ == "__main__":

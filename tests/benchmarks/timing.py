@@ -36,11 +36,15 @@ def write_lines(path, choices, count, header=""):
             file.write("".join(line.replace("#", str(start + i)) + "\n" for i, line in enumerate(lines)))
 
 
-def write_people(path, people, trials):
-    """A log with each person's trials together."""
-    rng = random.Random(1)
+def write_people(path, people, trials, interleaved=False):
+    """A log with each person's trials together, or else with every person's first trial, then the second, and so on."""
+    rng, everyone = random.Random(1), list(range(people))
     with path.open("w") as file:
         file.write("person,trial,ball\n")
-        for person in range(people):
-            balls = rng.choices(["red", "not red"], k=trials)
-            file.write("".join(f"P{person},{trial},{ball}\n" for trial, ball in enumerate(balls, 1)))
+        for part in range(trials if interleaved else people):
+            if interleaved:
+                rows = [(person, part + 1) for person in rng.sample(everyone, people)]
+            else:
+                rows = [(part, trial + 1) for trial in range(trials)]
+            balls = rng.choices(["red", "not red"], k=len(rows))
+            file.write("".join(f"P{who},{trial},{ball}\n" for (who, trial), ball in zip(rows, balls, strict=True)))
