@@ -11,6 +11,8 @@ from ..engine.grouping import History
 from ..engine.request import ALL, Request
 from ..engine.result import Result
 from ..engine.run import finish, run_steps, with_hidden_urn, with_picked_urn
+from ..engine.skipping import up_to_target
+from ..engine.stopping import possible_draws
 from ..errors import InputError
 from ..model.draws import NOTHING, Batch, Draws, Tally, total_of
 from ..model.scenario import Scenario
@@ -93,7 +95,7 @@ class Session:
     def _up_to_target(self, batches: Iterable[Batch]) -> list[Batch]:
         if not self.request.until:
             return list(batches)
-        return [part.batch for part in run_steps(self.request, batches, self.belief) if isinstance(part, Steps)]
+        return list(up_to_target(self.belief, possible_draws(self.belief, batches), self.request.until))
 
     def _check_mix(self) -> None:
         if not self.mixes:

@@ -13,6 +13,7 @@ from .comparing import first_reaching
 from .grouping import History, grouped
 from .request import Request
 from .result import Result
+from .skipping import up_to_target
 from .stopping import possible_draws, updates
 
 
@@ -28,13 +29,14 @@ def run_steps(
     blocks = updates(belief, draws, request.until)
     if request.every > 1:
         if request.until:  # the targets are checked after every draw, though only whole groups are shown
-            draws = (steps.batch for steps in blocks)
+            draws = up_to_target(belief, draws, request.until)
         blocks = updates(belief, grouped(map(history.add, draws), request.every))
     for steps in blocks:
         if request.every == 1:
             history.add(steps.batch)
         belief = steps.after
         yield steps
+        del steps  # with a million hypotheses, its columns would take room from the summary
     yield Result(request, belief, history.tallies())
 
 
