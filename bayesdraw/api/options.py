@@ -15,6 +15,7 @@ from ..engine.run import with_hidden_urn
 from ..engine.stopping import possible_draws
 from ..errors import CallError, option
 from ..labels import counted
+from ..model.deferred import AnyPrior
 from ..model.draws import NOTHING, Batch, total_of
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
@@ -140,7 +141,7 @@ def first_given(*values: int | None) -> int:
     return next(value for value in values if value is not None)
 
 
-def _prior(prior: Any, hypotheses: Hypotheses, seed: int, note: Note) -> Prior:
+def _prior(prior: Any, hypotheses: Hypotheses, seed: int, note: Note) -> AnyPrior:
     word = prior if isinstance(prior, str) else ""
     if word in ("uniform", "random"):
         return Prior(len(hypotheses)) if word == "uniform" else Prior.random(len(hypotheses), seed)

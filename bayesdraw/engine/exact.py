@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..bayes import BayesTable, Belief, Steps
-from ..errors import TooLong
 from ..model.draws import NOTHING
-from ..model.prior import ROUNDED
 from ..numbers import integers
 from ..numbers.rationals import Rationals
 
@@ -19,9 +17,7 @@ def exact_weights(belief: Belief, rows: np.ndarray, digits: float) -> np.ndarray
 
 
 def _numerator(belief: Belief, rows: np.ndarray, digits: float) -> Rationals:
-    if belief.hypotheses.prior.rounded:
-        raise TooLong(ROUNDED, "Leave out --exact.")
-    prior = belief.hypotheses.prior.exact(rows, digits)
+    prior = belief.hypotheses.prior.unrounded(rows, digits)
     return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits)
 
 

@@ -11,9 +11,9 @@ import numpy as np
 from ..errors import InputError, clip
 from ..labels import listing, loose, normal, suggestion, unguard
 from ..numbers.rationals import Rationals
+from .deferred import AnyPrior
 from .family import Family
 from .outcomes import Outcomes
-from .prior import Prior
 from .sources import AnyUrns, Sources
 from .urns import Urns
 
@@ -22,7 +22,7 @@ from .urns import Urns
 class Hypotheses:
     families: tuple[Family, ...]
     urns: AnyUrns
-    prior: Prior
+    prior: AnyPrior
 
     def __len__(self) -> int:
         return len(self.urns)

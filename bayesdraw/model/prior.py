@@ -70,6 +70,16 @@ class Prior:
             weights = Logs.joined(entries)
         return weights.normalised()
 
+    @property
+    def signs(self) -> Rationals:
+        """Numbers with the signs of the weights."""
+        return self.weights
+
+    @property
+    def in_full(self) -> Prior:
+        """With every weight worked out, unlike a `DeferredPrior`."""
+        return self
+
     @cached_property
     def bits(self) -> int:
         """The length of the longest number that it was written with."""
@@ -92,6 +102,12 @@ class Prior:
             used, entries = np.unique(entries, return_inverse=True)
             weights *= Rationals.of(*(self._scale(self.shares[entry], digits) for entry in used))[entries]
         return weights
+
+    def unrounded(self, rows: np.ndarray, digits: float) -> Rationals:
+        """The same, where the nearest will not do."""
+        if self.rounded:
+            raise TooLong(ROUNDED, "Leave out --exact.")
+        return self.exact(rows, digits)
 
     def _scale(self, share: Share, digits: float) -> Fraction:
         """What to multiply an entry's weights by, so that they total its share."""

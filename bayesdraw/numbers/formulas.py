@@ -99,6 +99,16 @@ class Formula:
         """The names that it needs values for."""
         return self._names_in(self._tree)
 
+    @property
+    def is_slow(self) -> bool:
+        """Whether it has a power or a function that makes long fractions."""
+        return self._is_slow(self._tree)
+
+    def _is_slow(self, tree: ast.expr) -> bool:
+        nodes = list(ast.walk(tree))
+        names = {self._names.get(node.id) for node in nodes if isinstance(node, ast.Name)}
+        return any(isinstance(node, ast.Pow) for node in nodes) or bool(names & {"comb", "exp", "sqrt"})
+
     def _names_in(self, tree: ast.expr) -> set[str]:
         stand_ins = (node.id for node in ast.walk(tree) if isinstance(node, ast.Name))
         return {self._names[stand_in] for stand_in in stand_ins if stand_in in self._names} - set(FUNCTIONS)
@@ -110,7 +120,7 @@ class Formula:
         return self._holds(self._tree, parameters, size)
 
     def magnitude(self, parameters: Parameters) -> Magnitudes:
-        """The value in logs, for a formula whose exact value is too long."""
+        """The value in logs, for a formula whose exact value is too long or too slow."""
         return self._magnitude(self._tree, parameters)
 
     def _magnitude(self, node: ast.expr, parameters: Parameters) -> Magnitudes:
@@ -125,6 +135,10 @@ class Formula:
             case ast.Call(func=ast.Name(id=name), args=arguments) if self._names.get(name) in ("exp", "comb"):
                 self._function(name, len(arguments))
                 return _IN_LOGS[self._names[name]](*(self._value(argument, parameters) for argument in arguments))
+            case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if self._names.get(name) == "sqrt":
+                return magnitudes.sqrt(*each(argument))
+            case ast.BinOp(left=left, op=ast.Add(), right=right) if self._is_slow(node):
+                return self._sum_in_logs(node, *each(left, right), parameters)
         with suppress(TooLong):  # a difference is better taken exactly, where that can be done
             return Magnitudes.of(self._value(node, parameters))
         match node:
@@ -135,6 +149,12 @@ class Formula:
             case ast.Call(func=ast.Name(id=name), args=arguments):
                 return _IN_LOGS[self._names[name]](*each(*arguments))
         raise self._unreadable()
+
+    def _sum_in_logs(self, node: ast.expr, left: Magnitudes, right: Magnitudes, parameters: Parameters) -> Magnitudes:
+        if (left.sign * right.sign < 0).any():  # then it is a difference
+            with suppress(TooLong):
+                return Magnitudes.of(self._value(node, parameters))
+        return magnitudes.add(left, right)
 
     def _function(self, stand_in: str, arguments: int) -> Callable[..., Rationals]:
         word = self._names[stand_in]

@@ -29,9 +29,14 @@ class Magnitudes(NamedTuple):
 
     def as_decimals(self) -> tuple[Rationals, np.ndarray]:
         """Each as 17 digits and a power of ten."""
-        refuse(abs(self.log2) > limits.COUNT, "the result is too large or too small even for logarithms")
+        _check_range(self.log2)
         tens, rest = np.divmod(self.log2 * math.log10(2), 1)
         return Rationals((self.sign * 10 ** (rest + 16)).astype(np.int64)), tens.astype(np.int64) - 16
+
+    def as_logs(self) -> Logs:
+        """Of the absolute values."""
+        _check_range(self.log2)
+        return Logs.from_log2(self.log2) * Logs.of(Rationals(self.sign != 0))
 
 
 def negative(value: Magnitudes) -> Magnitudes:
@@ -97,5 +102,9 @@ def minimum(*values: Magnitudes) -> Magnitudes:
 
 
 def _floats(values: Rationals) -> np.ndarray:
-    refuse(abs(values.floor()) > limits.COUNT, "the result is too large or too small even for logarithms")
+    _check_range(values.floor())
     return values.floats()
+
+
+def _check_range(values: np.ndarray) -> None:
+    refuse(abs(values) > limits.COUNT, "the result is too large or too small even for logarithms")

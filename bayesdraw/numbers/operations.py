@@ -80,10 +80,12 @@ def check_power(sign: np.ndarray, exponent: Rationals) -> None:
 
 def power(base: Rationals, exponent: Rationals) -> Rationals:
     check_power(base.top, exponent)
-    base = base.reduced()
+    whole = exponent.is_whole().all()
+    if not whole or _length(base) * _size(exponent).max() > 53:  # a short power gains nothing from lowest terms
+        base = base.reduced()
     digits = _digits(base) * _size(exponent)
     _check_size(digits, len(digits))
-    if not exponent.is_whole().all():
+    if not whole:
         return _each(_root_power, base, exponent.reduced())
     kind = np.int64 if digits.max() < 18 and max(_length(base), _length(exponent)) < integers.FITS else object
     times = exponent.floor().astype(kind)

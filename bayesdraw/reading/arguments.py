@@ -8,6 +8,7 @@ from typing import Any
 
 from ..errors import ImpossibleDraw, InputError, Place, clip, located
 from ..labels import listing, loose
+from ..model.deferred import AnyPrior, prior_of
 from ..model.draws import Batch
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
@@ -135,7 +136,7 @@ def read_group(condition: str, hypotheses: Hypotheses) -> Group:
         return Group.of_one(condition, hypotheses, row)
 
 
-def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior:
+def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> AnyPrior:
     """Weights in the file's order or by name, or a formula of the parameters."""
     items = split(prior) if isinstance(prior, str) else _in_order(prior, hypotheses)
     is_formula = isinstance(prior, str) and not (items and all(map(NUMBER.fullmatch, items)))
@@ -144,12 +145,10 @@ def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> Prior
         raise InputError(cause, "Give one for each, in the file's order.")
     try:
         if is_formula:
-            found = Prior.from_formula(
-                prior_formula(prior, hypotheses.families), hypotheses.parameters, len(hypotheses)
-            )
+            found = prior_of(prior_formula(prior, hypotheses.families), hypotheses.parameters, len(hypotheses))
         else:
             found = Prior(len(hypotheses), Rationals.of(*map(to_fraction, items)))
-        check_some(check_weights(found.weights))
+        check_some(check_weights(found.signs))
     except RowError as error:
         raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
     except InputError as error:

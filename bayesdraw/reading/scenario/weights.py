@@ -5,6 +5,7 @@ from fractions import Fraction
 
 from ... import limits
 from ...errors import InputError, clip
+from ...model.deferred import AnyPrior, prior_of
 from ...model.family import Family
 from ...model.prior import Prior, Share, check_some, check_weights
 from ...numbers.formulas import Formula
@@ -14,7 +15,7 @@ from .entries import Entry
 from .nodes import Node
 
 
-def read_prior(entries: Sequence[Entry], notes: list[str]) -> Prior:
+def read_prior(entries: Sequence[Entry], notes: list[str]) -> AnyPrior:
     mixed = len(entries) > 1 and any("for" in entry.fields for entry in entries)
     key = "share" if mixed or any("share" in entry.fields for entry in entries) else "prior"
     lacking = [entry for entry in entries if key not in entry.fields]
@@ -27,31 +28,32 @@ def read_prior(entries: Sequence[Entry], notes: list[str]) -> Prior:
     if lacking:
         return Prior(sum(entry.family.size for entry in entries))
     parts, given = list(map(_own_prior, entries)), [entry.fields[key] for entry in entries]
-    prior = Prior.joined(parts, list(_shares(entries, parts, notes)) if key == "share" else [])
+    shares = list(_shares(entries, parts, notes)) if key == "share" else []
+    prior = Prior.joined([part.in_full for part in parts], shares) if shares or len(parts) > 1 else parts[0]
     with given[0].blamed():
-        check_some(Rationals.of(*(share.weight for share in prior.shares)) if prior.shares else prior.weights, key)
-    if prior.shares or len(entries) > 1 or isinstance(given[0].value, list):
+        check_some(Rationals.of(*(share.weight for share in shares)) if shares else prior.signs, key)
+    if shares or len(entries) > 1 or isinstance(given[0].value, list):
         _note_total(given, key, notes)
     return prior
 
 
-def _shares(entries: Sequence[Entry], parts: Sequence[Prior], notes: list[str]) -> Iterator[Share]:
+def _shares(entries: Sequence[Entry], parts: Sequence[AnyPrior], notes: list[str]) -> Iterator[Share]:
     start = 0
     for entry, part in zip(entries, parts, strict=True):
         node = entry.fields["share"]
         with entry.scope.blamed(node):
             share = check_weights(entry.scope._replace(parameters={}).value(node, "a share"), "share").at(0)
-        if "for" not in entry.fields and part.weights.at(0) != 1:
+        if "for" not in entry.fields and part.in_full.weights.at(0) != 1:
             place = entry.fields["prior"].place
             notes.append(f"{place}: beside a `share`, the `prior` of one hypothesis has no effect.")
         if share:
             with entry.fields.get("prior", node).blamed():
-                check_some(part.weights)
+                check_some(part.signs)
         yield Share(slice(start, start + part.size), share)
         start += part.size
 
 
-def _own_prior(entry: Entry) -> Prior:
+def _own_prior(entry: Entry) -> AnyPrior:
     node, scope = entry.fields.get("prior"), entry.scope
     if node is None:
         return Prior(scope.size)
@@ -62,11 +64,11 @@ def _own_prior(entry: Entry) -> Prior:
                     f"there are {len(node.value):,} weights for {scope.size:,} hypotheses", "Give one for each."
                 )
             weights = (scope._replace(parameters={}).value(item, "a prior").at(0) for item in node.value)
-            prior = Prior(scope.size, Rationals.of(*weights))
+            prior: AnyPrior = Prior(scope.size, Rationals.of(*weights))
         else:
             formula = prior_formula(node.text("a prior", "Write a number or a formula."), [entry.family])
-            prior = Prior.from_formula(formula, scope.parameters, scope.size)
-        check_weights(prior.weights)
+            prior = prior_of(formula, scope.parameters, scope.size)
+        check_weights(prior.signs)
     return prior
 
 

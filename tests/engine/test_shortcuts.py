@@ -1,0 +1,91 @@
+"""Each shortcut against the plain way."""
+
+from fractions import Fraction
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+from plain import problems, scenario
+
+import bayesdraw
+from bayesdraw.bayes import Belief
+from bayesdraw.engine import skipping
+from bayesdraw.engine.request import Target
+from bayesdraw.engine.stopping import possible_draws, updates
+from bayesdraw.errors import BayesdrawError, ImpossibleDraw
+from bayesdraw.model import deferred
+from bayesdraw.model.draws import Draws, total_of
+
+LEVELS = st.sampled_from(["1/10", "1/2", "3/5", "9/10", "19/20", "999999/1000000", "1"]).map(Fraction)
+GRIDS = [
+    "hypotheses: [{for: {p: 0..1 step 1/20}, urn: {a: p, b: 1 - p}}]",
+    "hypotheses: [{for: {p: 0.45..0.55 step 0.02}, urn: {a: p, b: 1 - p}}]",
+    "hypotheses: [{for: {x: 0..4, y: 0..4}, prior: x + y^2, urn: {a: x, b: y, c: 2}}]",
+    "hypotheses: [{for: {n: 1..6}, urn: {1..n: 1}}]",
+    "hypotheses: [{for: {k: 1..9}, urns: {A: {a: k, b: 10 - k}, B: {a: 1, b: k}}}]",
+]
+
+
+@st.composite
+def races(draw):
+    """A belief, some targets, and draws that come in streaks."""
+    found = draw(st.sampled_from(GRIDS).map(scenario) | problems().map(lambda problem: problem.scenario))
+    hypotheses, rng = found.hypotheses, np.random.default_rng(draw(st.integers(0, 999)))
+    subjects = st.none() | st.integers(0, len(hypotheses) - 1)
+    targets = draw(st.lists(st.builds(Target, subjects, LEVELS), min_size=1, max_size=2))
+    size = hypotheses.outcomes.size
+    streaks = [rng.choice(size, rng.integers(1, 400), p=rng.dirichlet(np.full(size, 0.7))) for _ in range(3)]
+    return Belief.of(hypotheses), targets, [Draws.of(np.concatenate(streaks[:2])), Draws.of(streaks[2])]
+
+
+def taken(batches):
+    try:
+        return list(total_of(batches).items())
+    except ImpossibleDraw as error:
+        return str(error)
+
+
+@settings(max_examples=300)
+@given(races())
+def test_skipping_stops_at_the_same_draw_as_weighing_each(race):
+    belief, targets, batches = race
+    wanted = taken(steps.batch for steps in updates(belief, possible_draws(belief, batches), targets))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(skipping, "CELLS", 1)
+        assert taken(skipping.up_to_target(belief, possible_draws(belief, batches), targets)) == wanted
+
+
+def test_a_fine_grid_is_not_weighed_at_every_draw(monkeypatch):
+    monkeypatch.setattr(skipping, "updates", None)
+    grid = scenario("hypotheses: [{for: {p: 0..1 step 1e-4}, urn: {a: p, b: 1 - p}}]")
+    assert bayesdraw.run(grid, truth="p=0.3", until=0.95, final=True, seed=1).summary.draws == 10_000
+
+
+SLOW_TERMS = st.sampled_from(
+    ["exp(-(p - 0.5)^2 / 0.02)", "p^7", "(1 - p)^7", "sqrt(p)", "p^0.7", "comb(20, 20 * p)", "(p - 0.3)^3", "0.5^9e4"]
+)
+
+
+@settings(max_examples=100)
+@given(SLOW_TERMS, st.sampled_from("+-*/"), SLOW_TERMS, st.integers(0, 3), st.booleans())
+def test_a_deferred_prior_gives_the_same_answers(left, sign, right, tails, exact):
+    def answer():
+        try:
+            options = {"observed": {"a": 2, "b": tails}, "prior": f"{left} {sign} {right}", "exact": exact}
+            summary = bayesdraw.run(scenario(GRIDS[0]), **options).summary
+        except BayesdrawError as error:
+            return str(error), []
+        choices = summary.leaders, summary.credible_set.hypotheses, summary.parameters["p"].interval
+        return choices, list(summary.posterior.values())
+
+    choices, posterior = answer()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(deferred, "_MANY", 1)
+        assert answer() == (choices, posterior if exact else pytest.approx(posterior, rel=1e-10))
+
+
+def test_a_deferred_prior_settles_a_tie_without_working_out_every_weight(monkeypatch):
+    monkeypatch.setattr(deferred.DeferredPrior, "in_full", None)
+    grid = scenario("hypotheses: [{for: {k: 0..100001}, prior: exp(-(k - 50000.5)^2 / 1e9), urn: {a: 1, b: 1}}]")
+    assert bayesdraw.run(grid, observed=["a"]).summary.leaders == ["k=50000", "k=50001"]
