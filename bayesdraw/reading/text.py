@@ -91,6 +91,19 @@ def read_chunks(path: str) -> Iterator[bytes]:
         ) from None
 
 
+def gathered(chunks: Iterable[bytes], least: int) -> Iterator[bytes]:
+    """The same bytes, at least so many at a time."""
+    held, size = [], 0
+    for chunk in chunks:
+        held.append(chunk)
+        size += len(chunk)
+        if size >= least:
+            yield b"".join(held)
+            held, size = [], 0
+    if size:
+        yield b"".join(held)
+
+
 SEPARATORS = re.compile(r"[,;\t]")
 _QUOTED = re.compile(r'\s*"((?:[^"]|"")*)"\s*(?:[,;\t]|$)|([^,;\t]+)')
 

@@ -1,5 +1,6 @@
 """Each shortcut against the plain way."""
 
+import random
 from fractions import Fraction
 
 import numpy as np
@@ -16,6 +17,7 @@ from bayesdraw.engine.stopping import possible_draws, updates
 from bayesdraw.errors import BayesdrawError, ImpossibleDraw
 from bayesdraw.model import deferred
 from bayesdraw.model.draws import Draws, total_of
+from bayesdraw.reading.data.columns import Grid
 
 LEVELS = st.sampled_from(["1/10", "1/2", "3/5", "9/10", "19/20", "999999/1000000", "1"]).map(Fraction)
 GRIDS = [
@@ -89,3 +91,13 @@ def test_a_deferred_prior_settles_a_tie_without_working_out_every_weight(monkeyp
     monkeypatch.setattr(deferred.DeferredPrior, "in_full", None)
     grid = scenario("hypotheses: [{for: {k: 0..100001}, prior: exp(-(k - 50000.5)^2 / 1e9), urn: {a: 1, b: 1}}]")
     assert bayesdraw.run(grid, observed=["a"]).summary.leaders == ["k=50000", "k=50001"]
+
+
+@given(st.integers(0, 999), st.sampled_from([2, 9, 300, 5000]), st.sampled_from([3, 8, 17, 40]))
+def test_the_cells_of_a_column_are_found_as_by_splitting_each_line(seed, kinds, longest):
+    rng = random.Random(seed)
+    names = ["".join(rng.choices("ab é7", k=rng.randint(0, longest))) for _ in range(kinds)]
+    cells = rng.choices(names, k=2 * kinds)
+    column = Grid("".join(f"{row},{cell}\n" for row, cell in enumerate(cells)), ",", 2).column(1)
+    assert [column.at(row) for row in range(len(cells))] == [cell.strip() for cell in cells]
+    assert column.first_rows().tolist()[:50] == [*map(column.codes.tolist().index, range(len(column.values))[:50])]

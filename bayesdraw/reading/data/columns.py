@@ -15,6 +15,8 @@ from ..text import cells_of
 
 _NEWLINE, _QUOTE = b'\n"'
 _LONGEST = 32  # bytes; longer cells are compared as strings
+_FEW = 8  # distinct cells
+_SCATTER = np.uint64(0x9E3779B97F4A7C15)  # 2**64 over the golden ratio, for Fibonacci hashing
 _MASKS = np.array([2 ** (8 * length) - 1 for length in range(9)], np.uint64)
 
 
@@ -29,6 +31,12 @@ class Column(NamedTuple):
 
     def at(self, row: int) -> str:
         return self.values[int(self.codes[row])]
+
+    def first_rows(self) -> np.ndarray:
+        """For each of the values, the first row that holds it."""
+        rows = np.full(len(self.values), len(self.codes))
+        rows[self.codes[::-1]] = np.arange(len(self.codes))[::-1]
+        return rows
 
     def only(self, rows: np.ndarray) -> Column:
         used, codes = np.unique(self.codes[rows], return_inverse=True)
@@ -70,22 +78,24 @@ class Grid:
         np.add(self._ends[index + self._width - 1 : -1 : self._width][: len(ends) - 1], 1, out=starts[1:])
         lengths = ends - starts
         longest = int(lengths.max())
-        if longest > _LONGEST:
-            found = Column.of(self._texts(starts, ends))
-        else:
-            # Eight bytes at a time as one number. A cell has no NUL, so the zeros that pad it cannot be mistaken.
-            words = np.ndarray(len(self._bytes) - 7, "V8", self._bytes, strides=(1,))
-            codes, count = _ranks(words[starts].view("<u8") & _MASKS.take(lengths, mode="clip"))
-            for offset in range(8, longest, 8):
-                more, kinds = _ranks(words[starts + offset].view("<u8") & _MASKS.take(lengths - offset, mode="clip"))
-                codes, count = _ranks(codes * kinds + more)
-            examples = np.empty(count, np.int64)
-            examples[codes] = np.arange(len(codes))
-            found = Column(self._texts(starts[examples], ends[examples]), codes)
+        found = (
+            Column.of(self._texts(starts, ends)) if longest > _LONGEST else self._short_cells(starts, lengths, longest)
+        )
         if not self._delimiter:
             return found
         cells = [cells_of(text, self._delimiter)[0] if '"' in text else text.strip() for text in found.values]
         return Column(cells, found.codes)
+
+    def _short_cells(self, starts: np.ndarray, lengths: np.ndarray, longest: int) -> Column:
+        """Eight bytes at a time as one number. A cell has no NUL, so the zeros that pad it cannot be mistaken."""
+        words = np.ndarray(len(self._bytes) - 7, "V8", self._bytes, strides=(1,))
+        codes, distinct = _ranks(words[starts].view("<u8") & _MASKS.take(lengths, mode="clip"))
+        for offset in range(8, longest, 8):
+            more, endings = _ranks(words[starts + offset].view("<u8") & _MASKS.take(lengths - offset, mode="clip"))
+            codes, pairs = _ranks(codes * len(endings) + more)
+            distinct = np.column_stack([distinct[pairs // len(endings)], endings[pairs % len(endings)]])
+        cells = distinct.astype("<u8").view(f"S{distinct[0].nbytes}").ravel()
+        return Column(b"\n".join(cells.tolist()).decode().split("\n"), codes)
 
     def _texts(self, starts: np.ndarray, ends: np.ndarray) -> list[str]:
         return [self._bytes[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
@@ -108,8 +118,25 @@ def quotes_pair_up(block: str) -> bool:
     return not (np.flatnonzero(data == _QUOTE).searchsorted(np.flatnonzero(data == _NEWLINE)) & 1).any()
 
 
-def _ranks(keys: np.ndarray) -> tuple[np.ndarray, int]:
-    """Each key's place among the distinct ones, and how many those are."""
+def _ranks(keys: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Each key's place among the distinct ones, and those in order."""
     ordered = np.sort(keys)
-    later = ordered[1:][ordered[1:] != ordered[:-1]]
-    return integers.passed(keys, later).astype(np.int64), len(later) + 1
+    distinct = np.concatenate([ordered[:1], ordered[1:][ordered[1:] != ordered[:-1]]])
+    if len(distinct) <= _FEW:
+        return integers.passed(keys, distinct[1:]).astype(np.int64), distinct
+    return _places(keys, distinct), distinct
+
+
+def _places(keys: np.ndarray, distinct: np.ndarray) -> np.ndarray:
+    """distinct.searchsorted(keys), ten times as fast. A hash table has most of them, and the rest are searched for."""
+    bits = min(len(distinct).bit_length() + 5, 20)
+
+    def slots(keys: np.ndarray) -> np.ndarray:
+        return (keys.view(np.uint64) * _SCATTER >> np.uint64(64 - bits)).view(np.int64)
+
+    table = np.zeros(2**bits, np.int32)
+    table[slots(distinct)] = np.arange(len(distinct))
+    places = table.take(slots(keys)).astype(np.int64)
+    missed = np.flatnonzero(distinct.take(places) != keys)
+    places[missed] = distinct.searchsorted(keys[missed])
+    return places

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from itertools import repeat
 
 import numpy as np
 
@@ -30,9 +31,9 @@ def name_in(cell: str) -> str:
 
 def group_numbers(cells: Column, groups: dict[str, int]) -> np.ndarray:
     """For each row; EMPTY if it has none. New names are added to `groups`, numbered as they first appear."""
-    numbers = np.array([groups.get(cell, EMPTY) for cell in cells.values])
-    if (numbers == EMPTY).any():
-        for code in dict.fromkeys(cells.codes[numbers[cells.codes] == EMPTY].tolist()):
+    numbers = np.fromiter(map(groups.get, cells.values, repeat(EMPTY)), np.int64)
+    if len(new := np.flatnonzero(numbers == EMPTY)):
+        for code in new[cells.first_rows()[new].argsort()].tolist():
             if (name := name_in(cells.values[code])) not in ("", ABSENT):
                 numbers[code] = groups.setdefault(name, len(groups))
         if len(groups) > limits.GROUPS:

@@ -30,6 +30,7 @@ from .table import ABSENT, HEAD, Line, Rows, Table
 from .totals import Totals, check_not_running
 
 _TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
+_BYTES_FOR_GROUPS = 2**20  # each block looks its groups' names up again, and --by shows nothing until the end
 _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
 
 
@@ -41,7 +42,8 @@ class FileReader:
     def __init__(self, file: Any, outcomes: Outcomes, before: int, choices: Choices, groups: dict[str, int]) -> None:
         """`before` draws came from earlier files."""
         self._groups, self.before = groups, before
-        self._table = table = Table(file, Meanings(outcomes).is_outcome, _NOT_TEXT, choices.encoding, choices.sheet)
+        is_outcome, least = Meanings(outcomes).is_outcome, 1 if choices.by is None else _BYTES_FOR_GROUPS
+        self._table = table = Table(file, is_outcome, _NOT_TEXT, choices.encoding, choices.sheet, least)
         if not table.head(1):
             raise InputError("there are no draws in it", f"The outcomes are {outcomes}.", Place(table.name))
         own = own_csv(table, choices)
@@ -216,8 +218,10 @@ class FileReader:
         found, width = self._found, len(self._layout.outcomes)
         cells = Column.in_turn([rows.column(column) for column in self._layout.outcomes])
         codes = cells.mapped(self._outcome_in)
-        if codes.min() >= 0 and not self._has_owners:  # the quick way
+        if codes.min() >= 0:  # the quick way
             found.add_batch(Draws.of(codes))
+            if self._has_owners:
+                self._owners.append(owners if width == 1 else owners.repeat(width))
             self._used += rows.height
             return
         steps, others = (codes >= 0).astype(np.int64), np.flatnonzero(codes == FAULTY).tolist()

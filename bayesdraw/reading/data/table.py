@@ -6,8 +6,10 @@ Whoever decides anything asks for a fixed number of lines, and waits for them. S
 from __future__ import annotations
 
 import re
+from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,7 +17,7 @@ import numpy as np
 from ... import limits
 from ...errors import InputError, Place, clip
 from ...labels import counted
-from ..text import cells_of, decoded, source_name
+from ..text import cells_of, decoded, gathered, source_name
 from ..values import is_frame
 from .columns import Column, Grid, quotes_pair_up
 from .sheets import as_text, has_names
@@ -40,8 +42,15 @@ class Block(NamedTuple):
     numbers: Sequence[int]
     text: str
 
-    def lines(self, most: int = -1) -> list[Line]:
-        return list(map(Line, self.numbers, self.text.split("\n", most)[:-1]))
+    def lines(self, most: int = -1) -> Iterator[Line]:
+        return map(Line, self.numbers, self.text.split("\n", most)[:-1])
+
+    def line(self, row: int) -> Line:
+        return list(self.lines(row + 1))[row]
+
+    def starting_at(self, number: int) -> Block:
+        above = bisect_left(self.numbers, number)
+        return Block(self.numbers[above:], self.text.split("\n", above)[-1])
 
 
 class Rows(NamedTuple):
@@ -65,15 +74,26 @@ class Rows(NamedTuple):
 
 class Table:
     def __init__(
-        self, source: Any, is_label: Callable[[str], bool], hint: str, encoding: str | None, sheet: str | None
+        self,
+        source: Any,
+        is_label: Callable[[str], bool],
+        hint: str,
+        encoding: str | None,
+        sheet: str | None,
+        least: int = 1,
     ) -> None:
-        """`is_label` knows the labels that start with #, and `hint` is the advice for bytes that are not text."""
+        """`is_label` knows the labels that start with #, and `hint` is the advice for bytes that are not text.
+
+        It waits for `least` bytes at a time.
+        """
         self.name, self.has_header, self._is_label = source_name(source), has_names(source), is_label
         self.height = 0  # of the rows given so far, with the blank ones
         chunks, sheet = as_text(source, self.name, sheet)
         self.described = self.name if sheet is None else f"the sheet '{clip(sheet)}' of {self.name}"
         converted = sheet is not None or is_frame(source)
-        self._blocks = self._whole_rows(decoded(chunks, self.name, None if converted else encoding, hint))
+        self._blocks = self._whole_rows(
+            decoded(gathered(chunks, least), self.name, None if converted else encoding, hint)
+        )
         self._waiting: deque[Block] = deque()
         self._head: list[Line] = []
 
@@ -89,9 +109,7 @@ class Table:
     def rows(self, start: int, delimiter: str, width: int) -> Iterator[Rows]:
         """From this line on. With no delimiter, a line is one cell."""
         while self._waiting or self._take_block():
-            block = self._waiting.popleft()
-            if block.numbers[0] < start:
-                block = _joined([line for line in block.lines() if line.number >= start])
+            block = self._waiting.popleft().starting_at(start)
             if block.text:
                 yield from self._split(block, delimiter, width)
 
@@ -100,9 +118,8 @@ class Table:
         if block is None:
             return False
         self._waiting.append(block)
-        for line in block.lines() if len(self._head) < HEAD else ():
-            if len(self._head) < HEAD and not self._is_passed_over(line.text):
-                self._head.append(line)
+        if wanted := HEAD - len(self._head):
+            self._head += islice((line for line in block.lines() if not self._is_passed_over(line.text)), wanted)
         return True
 
     def _is_passed_over(self, text: str) -> bool:
@@ -144,9 +161,9 @@ class Table:
             grid = Grid(block.text, delimiter, width)
             if grid.regular:
                 self.height += grid.height
-                yield Rows(block.numbers[: grid.height], grid.column, lambda row: block.lines(row + 1)[row], block.text)
+                yield Rows(block.numbers[: grid.height], grid.column, block.line, block.text)
                 return
-        lines = block.lines()
+        lines = list(block.lines())
         self.height += len(lines)
         lines = [line for line in lines if not self._is_passed_over(line.text)]
         cells = [cells_of(line.text, delimiter) if delimiter else [line.text] for line in lines]
