@@ -2,39 +2,36 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import accumulate, starmap
+from typing import NamedTuple, cast
 
 import numpy as np
 
 from .. import limits
-from ..bayes import Beliefs, Steps
+from ..bayes import Belief, Steps
 from ..errors import ImpossibleDraw, InputError, Place, clip
-from ..model.draws import NOTHING, Batch, Draws, SeparateTallies, blocks_of
-from ..numbers.probabilities import Probabilities
+from ..model.draws import CELLS, Batch, Draws, SeparateDraws, SeparateTallies, blocks_of
 from .fit import poor_fits
 from .request import Request
 from .result import Result
 from .run import run_steps
-from .stopping import possible_draws, updates
+from .skipping import up_to_target
+from .stopping import possible_draws
+from .together import SeparateSteps, blocks_of_runs, cells_a_draw, up_to_targets
 
 Part = tuple[Batch, np.ndarray]  # some steps, and the group of each
 
 
-class FinalSteps(Steps):
-    """A row for each group: the one step from the prior to all of its draws."""
+class Block(NamedTuple):
+    """The steps of some groups, one group after another."""
 
-    batch: SeparateTallies
-
-    @cached_property
-    def prior(self) -> Probabilities:
-        return self.before.posterior[None][np.zeros(len(self), int)]
-
-    def of_group(self, row: int) -> Steps:
-        one = slice(row, row + 1)
-        return Steps(self.before, self.batch[one], self.likelihood_in_order[one], self.beliefs[one])
+    names: Sequence[str]
+    sizes: list[int]  # how many steps each has
+    steps: SeparateSteps | None  # None if they have none
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -42,25 +39,20 @@ class Cohort:
     request: Request
     names: Sequence[str]
     totals: SeparateTallies  # a row for each group
-    draws: Sequence[Sequence[Batch]] | None  # each group's steps, if their order matters
+    parts: Sequence[Part] | None  # every step that counts, if their order matters
 
     @classmethod
-    def of(cls, request: Request, parts: Iterable[Part], names: Iterable[str], with_steps: bool) -> Cohort:
+    def of(cls, request: Request, parts: Iterable[Part], names: Collection[str], with_steps: bool) -> Cohort:
         """`names` is read once the parts have ended. Raises an error if any group's draws are impossible."""
-        counter, kept = _Counts(), []
-        in_order = bool(request.until) or (with_steps and not request.final)
+        counter, kept = _Counts(), None
+        if request.until or (with_steps and not request.final):
+            parts = kept = _joined([(batch, groups.astype(np.int32)) for batch, groups in parts])
+        if request.until and kept:
+            parts = kept = _cut_at_targets(request, kept, list(names))
         for batch, groups in parts:
-            if in_order:
-                kept.append((batch, groups.astype(np.int32)))
-            if not request.until:
-                counter.add(batch, groups)
+            counter.add(batch, groups)
         names = list(names)
-        draws = _sorted_out(kept, len(names)) if in_order else None
-        for group, batches in enumerate(draws if draws and request.until else ()):
-            with _in_group(names[group]):
-                for steps in updates(request.prior, possible_draws(request.prior, batches), request.until):
-                    counter.add(steps.batch, np.full(len(steps), group))
-        cohort = cls(request, names, counter.totals(len(names)), draws)
+        cohort = cls(request, names, counter.totals(len(names)), kept)
         cohort._check_possible()
         return cohort
 
@@ -69,34 +61,74 @@ class Cohort:
             for row in np.flatnonzero(~steps.posterior.possible.any(axis=1))[:1].tolist():
                 group = self.names.index(names[row])
                 with _in_group(names[row]):
-                    batches = self.draws[group] if self.draws else [self.totals[group : group + 1]]
+                    batches = self._batches[group] if self.parts else [self.totals[group : group + 1]]
                     list(possible_draws(self.request.prior, batches))
 
-    def ends(self) -> Iterator[tuple[Sequence[str], FinalSteps]]:
-        """Where the groups end up. They are worked out together, a block of them at a time."""
-        hypotheses = self.request.hypotheses
-        for some in blocks_of(len(self.names), len(hypotheses)):
-            tallies = self.totals[some]
-            likelihood = hypotheses.urns.likelihood(NOTHING, tallies)
-            beliefs = Beliefs.of(hypotheses, tallies, likelihood)
-            yield self.names[some], FinalSteps(self.request.prior, tallies, likelihood, beliefs)
+    @cached_property
+    def _batches(self) -> list[list[Batch]]:
+        return _sorted_out(self.parts or (), len(self.names))
+
+    def ends(self) -> Iterator[tuple[Sequence[str], SeparateSteps]]:
+        """Where the groups end up: a row for each. They are worked out together, a block of them at a time."""
+        for some in blocks_of(len(self.names), len(self.request.hypotheses)):
+            yield self.names[some], SeparateSteps.of(self.request.prior, self.totals[some])
+
+    def blocks(self) -> Iterator[Block] | None:
+        """The steps of every group, if they can be worked out together."""
+        if self.parts is None or self.request.final:
+            return starmap(_final_block, self.ends())
+        draws = _short_runs(self.request.prior, self.parts) if self.request.every == 1 else None
+        return starmap(self._block, blocks_of_runs(self.request.prior, draws, len(self.names))) if draws else None
+
+    def _block(self, groups: slice, draws: SeparateDraws) -> Block:
+        steps = SeparateSteps.of(self.request.prior, draws) if len(draws) else None
+        return Block(self.names[groups], self.totals[groups].totals.tolist(), steps)
 
     @cached_property
     def poor_fits(self) -> np.ndarray:
         """For each group, whether no hypothesis fits its draws."""
-        return np.concatenate([poor_fits(steps.beliefs, steps.batch) for _, steps in self.ends()])
+        return np.concatenate(
+            [poor_fits(steps.beliefs, cast(SeparateTallies, steps.batch)) for _, steps in self.ends()]
+        )
 
     def runs(self, detail: int = 0) -> Iterator[tuple[str, Iterable[Steps | Result]]]:
         """Each group as `run_steps` gives a run."""
-        if self.draws is not None:
-            for name, batches in zip(self.names, self.draws, strict=True):
+        blocks = None if detail and self.parts is not None else self.blocks()
+        if blocks is None:
+            for name, batches in zip(self.names, self._batches, strict=True):
                 yield name, run_steps(self.request, batches, detail=detail)
             return
-        for names, steps in self.ends():
-            for row, name in enumerate(names):
-                belief = steps.beliefs.at(row)
-                result = Result(self.request, belief, (belief.seen,) if detail else ())
-                yield name, [steps.of_group(row), result] if belief.seen.total else [result]
+        for names, sizes, steps in blocks:
+            for name, size, stop in zip(names, sizes, accumulate(sizes), strict=True):
+                own = [steps.of_runs(slice(stop - size, stop))] if steps and size else []
+                belief = own[0].after if own else self.request.prior
+                yield name, [*own, Result(self.request, belief, (belief.seen,) if detail else ())]
+
+
+def _final_block(names: Sequence[str], steps: SeparateSteps) -> Block:
+    drew = steps.draws > 0  # a group with no draws has no step
+    return Block(names, drew.astype(int).tolist(), steps.of_runs(drew) if drew.any() else None)
+
+
+def _short_runs(prior: Belief, parts: Sequence[Part]) -> SeparateDraws | None:
+    """The draws, if they are single and the groups are short. A long group is as quick on its own."""
+    if len(parts) != 1 or not isinstance(draws := parts[0][0], SeparateDraws):
+        return None
+    cells = np.bincount(draws.runs) * cells_a_draw(prior, draws)
+    return draws if cells.mean() <= CELLS / 8 and cells.max() <= 8 * CELLS else None
+
+
+def _cut_at_targets(request: Request, parts: Sequence[Part], names: Sequence[str]) -> Sequence[Part]:
+    prior, targets = request.prior, request.until
+    if draws := _short_runs(prior, parts):
+        draws = up_to_targets(prior, draws, len(names), targets)
+        return [(draws, draws.runs)]
+    kept: list[Part] = []
+    for group, batches in enumerate(_sorted_out(parts, len(names))):
+        with _in_group(names[group]):
+            taken = up_to_target(prior, possible_draws(prior, batches), targets)
+            kept += [(batch, np.full(len(batch), group, np.int32)) for batch in taken]
+    return _joined(kept)
 
 
 @contextmanager
@@ -142,19 +174,24 @@ class _Counts:
 
 
 def _sorted_out(parts: Sequence[Part], size: int) -> list[list[Batch]]:
-    """Each group's steps, in their order. Single draws are joined first, so that a group gets few batches."""
+    """Each group's steps, in their order."""
     found: list[list[Batch]] = [[] for _ in range(size)]
-    for batch, groups in _joined(parts):
+    for batch, groups in parts:
         order = groups.argsort(kind="stable")
         present, starts = np.unique(groups[order], return_index=True)
         for group, steps in zip(present.tolist(), np.split(order, starts[1:]), strict=True):
-            found[group].append(batch[steps])
+            own = Draws(batch.outcomes, batch.codes[steps]) if isinstance(batch, Draws) else batch[steps]
+            found[group].append(own)
     return found
 
 
 def _joined(parts: Sequence[Part]) -> Sequence[Part]:
+    """If all the steps are single draws, they become one part that is sorted by group."""
     singles = [batch for batch, _ in parts if isinstance(batch, Draws)]
     if not parts or len(singles) < len(parts):
         return parts
-    drawn = np.concatenate([batch.outcomes[batch.codes] for batch in singles])
-    return [(Draws.of(drawn), np.concatenate([groups for _, groups in parts]))]
+    drawn = Draws.of(np.concatenate([batch.outcomes[batch.codes] for batch in singles]))
+    groups = np.concatenate([groups for _, groups in parts])
+    order = groups.astype(np.min_scalar_type(groups.max())).argsort(kind="stable")  # 16 bits sort ten times as fast
+    draws = SeparateDraws(drawn[order], groups[order])
+    return [(draws, draws.runs)]

@@ -165,9 +165,8 @@ class Urns:
         drawn = seen.count(draws.outcomes)
         if self.fixed:
             return self.chances(draws.outcomes, drawn, seen.total), draws.codes
-        steps = np.arange(len(draws))
         drawn = drawn[draws.codes] + draws.earlier_alike()
-        return self.chances(draws.outcomes[draws.codes], drawn, seen.total + steps), steps
+        return self.chances(draws.outcomes[draws.codes], drawn, seen.total - 1 + draws.drawn()), np.arange(len(draws))
 
     def _powers(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
         """In a fixed urn, three reds have the chance (5/9)**3."""

@@ -138,7 +138,7 @@ class Formula:
             case ast.Call(func=ast.Name(id=name), args=[argument], keywords=[]) if self._names.get(name) == "sqrt":
                 return magnitudes.sqrt(*each(argument))
             case ast.BinOp(left=left, op=ast.Add(), right=right) if self._is_slow(node):
-                return self._sum_in_logs(node, *each(left, right), parameters)
+                return self._sum_in_logs(node, parameters, *each(left, right))
         with suppress(TooLong):  # a difference is better taken exactly, where that can be done
             return Magnitudes.of(self._value(node, parameters))
         match node:
@@ -150,7 +150,7 @@ class Formula:
                 return _IN_LOGS[self._names[name]](*each(*arguments))
         raise self._unreadable()
 
-    def _sum_in_logs(self, node: ast.expr, left: Magnitudes, right: Magnitudes, parameters: Parameters) -> Magnitudes:
+    def _sum_in_logs(self, node: ast.expr, parameters: Parameters, left: Magnitudes, right: Magnitudes) -> Magnitudes:
         if (left.sign * right.sign < 0).any():  # then it is a difference
             with suppress(TooLong):
                 return Magnitudes.of(self._value(node, parameters))

@@ -7,7 +7,7 @@ very same number as raising it to the millionth power, and the order of the draw
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from functools import cached_property
 from typing import Any, NamedTuple
 
@@ -95,6 +95,13 @@ class Logs:
         if len(self._coarse) == 1:
             return self
         return Logs(*(part.cumsum(axis=0, out=np.empty_like(part)) for part in (self._coarse, self._fine)))
+
+    def running_products(self, running_sums: Callable[[np.ndarray], np.ndarray]) -> Logs:
+        """The same, starting again wherever these sums do."""
+        zero = ~self.positive
+        coarse = running_sums(np.where(zero, 0, self._coarse))
+        np.copyto(coarse, -np.inf, where=running_sums(zero.astype(np.int32)) > 0)
+        return Logs(coarse, running_sums(self._fine))
 
     def product_of_powers(self, counts: np.ndarray) -> Logs:
         """For each row of counts such as [3, 2]: the first row cubed, times the second row squared."""

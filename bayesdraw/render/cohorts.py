@@ -1,34 +1,32 @@
 """The groups of --by as CSV and as JSON."""
 
-from collections.abc import Iterable
-from tempfile import SpooledTemporaryFile
-from typing import BinaryIO, cast
+from collections.abc import Iterable, Sequence
+from itertools import islice
+from typing import BinaryIO
 
 import numpy as np
 
 from ..bayes import Steps
-from ..engine.cohort import Cohort, FinalSteps
+from ..engine.cohort import Cohort
 from ..engine.result import Result
-from .csv import LongWriter, WideWriter, cell
+from .csv import LongWriter, WideWriter, text_cells
 from .files import write_chunks
 from .json import JsonWriter, dumps
 
 _FIRST_COLUMN = b"group,"
 
 
-def _leads(names: Iterable[str]) -> list[bytes]:
-    return [cell(name) + b"," for name in names]
+def _leads(names: Sequence[str]) -> list[bytes]:
+    return [name + b"," for name in text_cells(list(names))]
 
 
 def write_long(cohort: Cohort, exact: bool, file: BinaryIO) -> None:
     writer = LongWriter(cohort.request, exact, file)
     writer.start(_FIRST_COLUMN)
-    if cohort.draws is None and not exact:
-        for names, steps in cohort.ends():
-            rows = np.flatnonzero(steps.draws)  # a group with no draws has no step
-            drawn = FinalSteps(steps.before, steps.batch[rows], steps.likelihood_in_order[rows], steps.beliefs[rows])
-            if len(rows):
-                writer.add(drawn, _leads(names[row] for row in rows.tolist()))
+    if not exact and (blocks := cohort.blocks()):
+        for names, sizes, steps in blocks:
+            if steps:
+                writer.add(steps, np.array(_leads(names), object).repeat(sizes).tolist())
         return
     for name, parts in cohort.runs():
         for part in parts:
@@ -40,33 +38,33 @@ def write_wide(cohort: Cohort, exact: bool, file: BinaryIO) -> None:
     """Each group has its own row for the prior."""
     writer = WideWriter(cohort.request, exact, file)
     prior = writer.prior_line()
+
+    def text(lead: bytes, lines: Iterable[bytes]) -> bytes:
+        return b"".join(lead + line + b"\n" for line in lines)
+
     write_chunks([_FIRST_COLUMN + writer.header()], file)
-    if cohort.draws is None:
-        for names, steps in cohort.ends():
-            rows = zip(_leads(names), writer.lines(steps), steps.draws.tolist(), strict=True)
-            lines = (lead + prior + (lead + line + b"\n" if draws else b"") for lead, line, draws in rows)
-            write_chunks([b"".join(lines)], file)
+    if blocks := cohort.blocks():
+        for names, sizes, steps in blocks:
+            lines = writer.lines(steps) if steps else iter(())
+            groups = zip(_leads(names), sizes, strict=True)
+            write_chunks([b"".join(lead + prior + text(lead, islice(lines, size)) for lead, size in groups)], file)
         return
     for name, parts in cohort.runs():
         [lead] = _leads([name])
         write_chunks([lead + prior], file)
-        blocks = (writer.lines(part) for part in parts if isinstance(part, Steps))
-        write_chunks((b"".join(lead + line + b"\n" for line in lines) for lines in blocks), file)
+        write_chunks((text(lead, writer.lines(part)) for part in parts if isinstance(part, Steps)), file)
 
 
 def write_json(cohort: Cohort, exact: bool, file: BinaryIO) -> None:
-    """The document is held back until every group has ended without an error."""
-    with SpooledTemporaryFile(2**23) as spool:
-        spool.write(b'{"groups":{')
-        for number, (name, parts) in enumerate(cohort.runs()):
-            spool.write((b"," if number else b"") + dumps(name) + b":")
-            writer = JsonWriter(cohort.request, exact, cast(BinaryIO, spool))
-            writer.start()
-            for part in parts:
-                if isinstance(part, Result):
-                    writer.finish(part)
-                else:
-                    writer.add(part)
-        spool.write(b"}}\n")
-        spool.seek(0)
-        write_chunks(iter(lambda: spool.read(2**20), b""), file)
+    writer = JsonWriter(cohort.request, exact, file)
+    writer.write(b'{"groups":{')
+    for number, (name, parts) in enumerate(cohort.runs()):
+        writer.write((b"," if number else b"") + dumps(name) + b":")
+        writer.start()
+        for part in parts:
+            if isinstance(part, Result):
+                writer.end_run(part)
+            else:
+                writer.add(part)
+    writer.write(b"}}\n")
+    writer.release()

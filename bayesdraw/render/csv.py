@@ -27,7 +27,7 @@ def cell(text: str) -> bytes:
     return quoted(guard(text), ",").encode(errors="backslashreplace")
 
 
-def _cells(texts: list[str]) -> list[bytes]:
+def text_cells(texts: list[str]) -> list[bytes]:
     joined = "\n".join(texts)
     if _SPECIAL.search(joined) or joined.count("\n") >= len(texts):
         return list(map(cell, texts))
@@ -57,7 +57,7 @@ class LongWriter:
 
     def __init__(self, request: Request, exact: bool, file: BinaryIO) -> None:
         self._request, self._exact, self._file = request, exact, file
-        self._names = np.array(_cells(request.hypotheses.all_names), object)
+        self._names = np.array(text_cells(request.hypotheses.all_names), object)
         self._templates = _Templates(request.hypotheses, self._names)
 
     def start(self, lead: bytes = b"") -> None:
@@ -132,7 +132,7 @@ class WideWriter:
         self._request, self._exact, self._file = request, exact, file
 
     def header(self) -> bytes:
-        names = _cells(self._request.hypotheses.all_names + [group.condition for group in self._request.ask])
+        names = text_cells(self._request.hypotheses.all_names + [group.condition for group in self._request.ask])
         return b"draw,outcome," + b",".join(names) + b"\n"
 
     def prior_line(self) -> bytes:

@@ -15,6 +15,8 @@ from . import cells
 from .files import write_chunks
 from .records import Summary
 
+_KEPT_BYTES = 2**23
+
 
 def dumps(value: Any) -> bytes:
     """Fractions become strings, and what is infinite or undefined becomes null."""
@@ -33,6 +35,7 @@ class JsonWriter:
         self._request, self._exact, self._file = request, exact, file
         self._spool = SpooledTemporaryFile(2**23)  # noqa: SIM115
         self._closing = b""  # of the step before
+        self._summaries: dict[bytes, bytes] = {}
         # orjson gives each result a buffer of kilobytes, so the names go through it together, one a line.
         names = orjson.dumps(request.hypotheses.all_names, option=orjson.OPT_INDENT_2)
         self._names = np.array(names[4:-2].split(b",\n  "), object)
@@ -42,7 +45,7 @@ class JsonWriter:
     def start(self) -> None:
         title = self._request.scenario.title.encode(errors="replace").decode()
         head = document({"title": title, "seed": self._request.seed_used, "truth": self._request.truth_name})
-        self._spool.write(head[:-2] + b',"steps":[')
+        self.write(head[:-2] + b',"steps":[')
 
     def add(self, steps: Steps) -> None:
         outcomes = cells.written(steps.batch, self._request.hypotheses.outcomes, lambda text: dumps(text) + b",")
@@ -55,10 +58,27 @@ class JsonWriter:
                 start = b'\n{"draw":%b,"outcome":%b"evidence":%b,"hypotheses":[' % (draws[step], outcomes[step], total)
                 before[place], self._closing = self._closing + start, b"]},"
             names = self._names[rows.hypotheses].tolist()
-            self._spool.write(self._row * len(before) % cells.interleaved([before, names, *rows.columns]))
+            self.write(self._row * len(before) % cells.interleaved([before, names, *rows.columns]))
 
     def finish(self, result: Result) -> None:
+        self.end_run(result)
+        self.release()
+
+    def end_run(self, result: Result) -> None:
+        """Under --by, more runs follow. Those with the same counts have the same summary, so short ones are kept."""
+        seen = result.belief.seen
+        key = seen.outcomes.tobytes() + seen.counts.tobytes()
+        summary = self._summaries.get(key) or dumps(Summary.of(result, self._exact))
+        if (len(self._summaries) + 1) * len(summary) < _KEPT_BYTES:
+            self._summaries[key] = bytes(memoryview(summary))  # without the spare room that orjson leaves
+        for text in (self._closing[:-1], b'],\n"summary":', summary, b"}\n"):
+            self.write(text)
+        self._closing = b""
+
+    def write(self, text: bytes) -> None:
+        self._spool.write(text)
+
+    def release(self) -> None:
         with self._spool as spool:
-            spool.write(self._closing[:-1] + b'],\n"summary":' + dumps(Summary.of(result, self._exact)) + b"}\n")
             spool.seek(0)
             write_chunks(iter(lambda: spool.read(2**20), b""), self._file)

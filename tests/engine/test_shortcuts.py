@@ -11,7 +11,7 @@ from plain import problems, scenario
 
 import bayesdraw
 from bayesdraw.bayes import Belief
-from bayesdraw.engine import skipping
+from bayesdraw.engine import cohort, skipping, together
 from bayesdraw.engine.request import Target
 from bayesdraw.engine.stopping import possible_draws, updates
 from bayesdraw.errors import BayesdrawError, ImpossibleDraw
@@ -101,3 +101,28 @@ def test_the_cells_of_a_column_are_found_as_by_splitting_each_line(seed, kinds, 
     column = Grid("".join(f"{row},{cell}\n" for row, cell in enumerate(cells)), ",", 2).column(1)
     assert [column.at(row) for row in range(len(cells))] == [cell.strip() for cell in cells]
     assert column.first_rows().tolist()[:50] == [*map(column.codes.tolist().index, range(len(column.values))[:50])]
+
+
+GROUPED = {
+    "fixed": "hypotheses: [{for: {k: 0..4}, urn: {a: k, b: 4 - k}}]",
+    "without": "replacement: no\nhypotheses: [{for: {k: 0..7}, urn: {a: k, b: 14 - k}}]",
+    "unknown": "hypotheses: {even: [a, b], any: {unknown: [a, b]}, growing: {add: 2, urn: {a: 1, b: 2}}}",
+    "sources": "hypotheses: {one: {unknown: [a, b]}, two: {urns: {A: {unknown: [a, b]}, B: {a: 1, b: 3}}}}",
+}
+
+
+@pytest.mark.parametrize("kind", GROUPED)
+@pytest.mark.parametrize("seed", range(12))
+def test_groups_together_give_what_each_gives_alone(bd, write, monkeypatch, kind, seed):
+    rng, source = random.Random(seed), "A/" if kind == "sources" else ""
+    labels = ["A/a", "A/b", "B/a", "B/b"] if source else ["a", "b"]
+    rows = [f"P{rng.randrange(9)},{rng.choice([*labels, 'NA'])}" for _ in range(rng.randint(10, 120))]
+    data = write("\n".join(["who,ball", "Nobody,NA", *rows, "Last,NA"]), "d.csv")
+    form = ["--csv", "--wide", "--format json"][seed % 3]
+    steps = ["", "--until 0.6", f"--until P({source}a)>0.4=0.8", "--until 1/2 --every 2"][seed % 4]
+    call = f"run {write(GROUPED[kind])} --data {data} --by who {form} {steps}"
+    monkeypatch.setattr(together, "CELLS", rng.choice([1, 100, 10_000]))
+    found = bd(call)
+    assert found.status == 0 or "is impossible" in found.err
+    monkeypatch.setattr(cohort, "_short_runs", lambda *_: None)
+    assert found == bd(call)
