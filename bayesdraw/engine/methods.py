@@ -71,7 +71,7 @@ class Exact(Method):
         self.mass = np.bincount(child, self._flow, size)
 
     def right(self, states: Beliefs, deciding: np.ndarray, credit: np.ndarray) -> float:
-        return float(self.mass[deciding] @ (self._truths(states[deciding]) * credit).sum(axis=1))
+        return float(self.mass[deciding] @ (self._truths(states)[deciding] * credit).sum(axis=1))
 
 
 class Simulated(Method):

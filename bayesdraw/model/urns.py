@@ -102,7 +102,7 @@ class Urns:
         """What an amount has become once so many of its balls were drawn."""
         if self.fixed:
             return amount
-        change = integers.times(self.add, np.asarray(drawn)[..., None])
+        change = integers.times(np.asarray(drawn)[..., None], self.add)
         return np.asarray(np.maximum(integers.plus(amount, change), 0))
 
     def amounts(self, outcomes: np.ndarray, drawn: np.ndarray) -> np.ndarray:
@@ -241,7 +241,7 @@ class Urns:
     @cached_property
     def _first_cumulative(self) -> np.ndarray:
         scale = np.where(self.add == 0, self.contents.total, 1)  # probabilities can be too long for a float
-        return integers.ratio(self.contents.table, scale).T.cumsum(axis=1)
+        return np.ascontiguousarray(integers.ratio(self.contents.table, scale).cumsum(axis=0).T)
 
     def likelihood_in_any_order(self, seen: Tally, batch: Batch, in_order: Logs, feasible: np.ndarray) -> Probabilities:
         """The table's column: `likelihood` times the multinomial coefficient.

@@ -172,10 +172,14 @@ def largest(log2: np.ndarray) -> np.ndarray:
 
 
 def across(operation: np.ufunc, table: np.ndarray) -> np.ndarray:
-    """Reduce along the last axis, and keep that axis."""
+    """Reduce along the last axis, and keep that axis. A few columns are taken in order, whatever the rows."""
     if table.shape[-1] > _FEW:
         return np.asarray(operation.reduce(np.ascontiguousarray(table), axis=-1, keepdims=True))
-    return reduce(operation, (table[..., column : column + 1] for column in range(table.shape[-1])))
+    if table.shape[-1] <= 3:
+        return reduce(operation, (table[..., column : column + 1] for column in range(table.shape[-1])))
+    if table.size == table.shape[-1]:
+        return np.asarray(operation.accumulate(table, axis=-1)[..., -1:])
+    return np.asarray(operation.reduce(np.asfortranarray(table), axis=-1, keepdims=True))
 
 
 def take_rows(table: np.ndarray, rows: np.ndarray) -> np.ndarray:

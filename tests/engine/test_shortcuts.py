@@ -17,6 +17,7 @@ from bayesdraw.engine.stopping import possible_draws, updates
 from bayesdraw.errors import BayesdrawError, ImpossibleDraw
 from bayesdraw.model import deferred
 from bayesdraw.model.draws import Draws, total_of
+from bayesdraw.numbers.probabilities import across
 from bayesdraw.reading.data.columns import Grid
 
 LEVELS = st.sampled_from(["1/10", "1/2", "3/5", "9/10", "19/20", "999999/1000000", "1"]).map(Fraction)
@@ -126,3 +127,9 @@ def test_groups_together_give_what_each_gives_alone(bd, write, monkeypatch, kind
     assert found.status == 0 or "is impossible" in found.err
     monkeypatch.setattr(cohort, "_short_runs", lambda *_: None)
     assert found == bd(call)
+
+
+@given(st.integers(1, 32), st.sampled_from([(), (1,), (2,), (300,), (1, 1), (3, 1), (2, 5)]), st.sampled_from("CF"))
+def test_a_few_columns_are_added_in_order_however_they_are_laid_out(columns, rows, order):
+    table = np.random.default_rng(columns).random((*rows, columns)).copy(order)
+    assert (across(np.add, table)[..., 0] == sum(table[..., column] for column in range(columns))).all()
