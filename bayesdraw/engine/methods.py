@@ -12,6 +12,7 @@ import numpy as np
 
 from ..bayes import Belief, Beliefs, bayes_rule
 from ..model.draws import Tallies
+from .neutral import Telling
 from .request import Request
 
 
@@ -43,8 +44,10 @@ class Method(ABC):
 
 
 class Exact(Method):
-    def __init__(self, request: Request, negligible: float) -> None:
+    def __init__(self, request: Request, negligible: float, telling: Telling | None = None) -> None:
+        """With `telling`, it makes only the draws of those outcomes."""
         super().__init__(request)
+        self._telling = telling
         self._negligible = negligible  # the probability that one draw may drop in all
         self.mass = np.ones(1)
 
@@ -59,7 +62,9 @@ class Exact(Method):
     def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
         live = np.flatnonzero(self.mass)
         truths, counts = self._truths(states)[live], counts[live]
-        chances = self._true_urns.chances_of_next(outcomes, counts)
+        if self._telling:
+            outcomes = self._telling.outcomes
+        chances = self._true_urns.chances_of_next(outcomes, counts) / (self._telling.chance if self._telling else 1)
         mixed = truths @ chances.T if chances.ndim == 2 else (chances @ truths[..., None])[..., 0]
         flow = mixed * self.mass[live, None]
         taken = flow > self._negligible / max(flow.size, 1)
@@ -106,13 +111,14 @@ class Simulated(Method):
             for column in range(width - 1):
                 self._pair += position >= ends[:, column]
         self._flow = np.bincount(self._pair, minlength=len(states) * width)
-        state, outcome = np.divmod(np.flatnonzero(self._flow), width)
+        self._taken = np.flatnonzero(self._flow > 0)
+        state, outcome = np.divmod(self._taken, width)
         return state, outcomes[outcome]
 
     def move(self, child: np.ndarray, size: int) -> None:
-        taken, leads_to = np.flatnonzero(self._flow), np.empty_like(self._flow)
-        leads_to[taken] = child
-        self._state, self.mass = leads_to.take(self._pair), np.bincount(child, self._flow[taken], size)
+        leads_to = np.empty_like(self._flow)
+        leads_to[self._taken] = child
+        self._state, self.mass = leads_to.take(self._pair), np.bincount(child, self._flow[self._taken], size)
 
     def right(self, states: Beliefs, deciding: np.ndarray, credit: np.ndarray) -> float:
         if self._request.hidden:

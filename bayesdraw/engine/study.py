@@ -15,6 +15,7 @@ from ..numbers.randomness import Purpose, stream
 from .comparing import compare
 from .judging import Judge
 from .methods import Exact, Method, Simulated, next_states
+from .neutral import Telling
 from .request import Request
 from .stopping import decide, target_reached, verdict_groups
 
@@ -98,7 +99,8 @@ class _Progress(NamedTuple):
 class _Totals:
     """Adds up what becomes of experiments, a batch at a time."""
 
-    def __init__(self, request: Request) -> None:
+    def __init__(self, request: Request, telling: Telling | None = None) -> None:
+        """With `telling`, the draws that it follows are only those of these outcomes."""
         hypotheses = request.hypotheses
         if len(hypotheses) * hypotheses.outcomes.size > _MOST_AMOUNTS:
             cause = f"hypotheses times outcomes is past a study's limit of {_MOST_AMOUNTS:,}"
@@ -110,6 +112,8 @@ class _Totals:
         self._decided = np.zeros(len(hypotheses) + len(self._judge.groups))
         self._by_draw: list[np.ndarray] = []  # at each draw: making it, deciding, and deciding rightly
         self._capped = self._hopeless = 0.0
+        self._telling = telling
+        self._endings: list[np.ndarray] = []  # at each telling draw: the hopeless, and then each verdict
 
     def follow(self, method: Method) -> Iterator[_Progress]:
         """Take the experiments through their draws."""
@@ -148,7 +152,9 @@ class _Totals:
         if draws > len(self._by_draw):
             self._by_draw.append(np.zeros(3))
         self._by_draw[draws - 1] += method.mass.sum(), decided.sum(), right
-        self._hopeless += method.mass.sum(where=ended)
+        self._hopeless += (hopeless := method.mass.sum(where=ended))
+        if self._telling:
+            self._endings.append(np.append(hopeless, decided))
         if request.until or draws == self.cap:
             self._decided += decided
             ended[deciding] = True
@@ -164,10 +170,25 @@ class _Totals:
             return left
         return min(left, 4 * draws) if many_running else 0
 
+    def _put_back_neutral_draws(self, telling: Telling) -> None:
+        drawing, decided, right = np.transpose(self._by_draw)
+        so_far = [np.r_[drawing, self._capped], np.r_[0, decided.cumsum()], np.r_[0, right.cumsum()]]
+        averages, told = telling.spread(np.column_stack(so_far), self.cap)
+        running, decided, right = averages.T
+        self._by_draw, self._capped = (
+            list(np.column_stack([running[:-1], np.diff(decided), np.diff(right)])),
+            running[-1],
+        )
+        before_cap = 1 - told.cumsum()[:-1]  # the chance that each telling draw comes in time
+        endings = before_cap @ self._endings
+        self._hopeless, self._decided = endings[0], endings[1:]
+
     def study(self, trials: int | None) -> Study:
         def share(total: Any) -> np.ndarray:
             return np.asarray(np.clip(np.divide(total, trials or 1), 0, 1))
 
+        if self._telling:
+            self._put_back_neutral_draws(self._telling)
         drawing, decided, right = np.reshape(self._by_draw, (-1, 3)).T
         if self._request.until:
             decided, right = decided.cumsum(), right.cumsum()
@@ -180,8 +201,15 @@ class _Totals:
 
 def compute_study(request: Request, show: Callable[[float], None]) -> Study | None:
     """None if it would take too long. `show` is told the share of the work that is done."""
-    totals, spent = _Totals(request), 0.0
-    method = Exact(request, 1e-12 / max(totals.cap, 1))
+    if study := _computed(request, None, show):
+        return study
+    telling = Telling.of(request)
+    return _computed(request, telling, show) if telling else None
+
+
+def _computed(request: Request, telling: Telling | None, show: Callable[[float], None]) -> Study | None:
+    totals, spent = _Totals(request, telling), 0.0
+    method = Exact(request, 1e-12 / max(totals.cap, 1), telling)
     outcomes, true_urns = request.hypotheses.outcomes.size, request.hidden or request.hypotheses.urns
     for progress in totals.follow(method):
         work = _WORK_A_DRAW + progress.work + (true_urns.cost - 1) * progress.states * outcomes * len(true_urns) / 3

@@ -11,7 +11,7 @@ from plain import problems, scenario
 
 import bayesdraw
 from bayesdraw.bayes import Belief
-from bayesdraw.engine import cohort, skipping, together
+from bayesdraw.engine import cohort, skipping, study, together
 from bayesdraw.engine.request import Target
 from bayesdraw.engine.stopping import possible_draws, updates
 from bayesdraw.errors import BayesdrawError, ImpossibleDraw
@@ -133,3 +133,42 @@ def test_groups_together_give_what_each_gives_alone(bd, write, monkeypatch, kind
 def test_a_few_columns_are_added_in_order_however_they_are_laid_out(columns, rows, order):
     table = np.random.default_rng(columns).random((*rows, columns)).copy(order)
     assert (across(np.add, table)[..., 0] == sum(table[..., column] for column in range(columns))).all()
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_leaving_out_neutral_draws_gives_the_same_study(monkeypatch, seed):
+    rng = random.Random(seed)
+    other, shares = rng.choice([1, 3, 40]), rng.sample(range(7), 3)
+    urns = {f"h{k}": {"a": k * size, "other": other * size, "b": (6 - k) * size} for size, k in enumerate(shares, 1)}
+    truth = rng.choice([None, "h" + str(shares[0]), "a=1,b=2,other=2", "a=1,b=1"])
+    until = rng.choice([0.8, 1, f"h{shares[1]}=0.7", f"P(a) > {min(shares)}/{6 + other}=0.9"])
+    options = {
+        "truth": truth,
+        "until": until,
+        "draws": rng.choice([1, 9, 60]),
+        "observed": rng.choice([None, ["other"]]),
+    }
+    if truth == "a=1,b=1":
+        options["observed"] = None
+    wanted, computed = bayesdraw.study({"hypotheses": urns}, **options), study._computed
+    monkeypatch.setattr(study, "_computed", lambda request, telling, show: telling and computed(request, telling, show))
+    found = bayesdraw.study({"hypotheses": urns}, **options)
+    assert found.method == "exact"
+
+    def figures(result):
+        rest = result.undecided, result.right, result.wrong, result._study.capped, result._study.hopeless
+        return [
+            *result.decided.values(),
+            *rest,
+            result.stopping.mean,
+            *result.curves["decided"][: len(wanted.curves["draw"])],
+        ]
+
+    assert figures(found) == pytest.approx(figures(wanted), abs=1e-9)
+
+
+def test_an_audit_with_a_third_candidate_is_computed():
+    urns = {"reported": {"winner": 500, "loser": 400, "other": 100}, "tie": {"winner": 450, "loser": 450, "other": 100}}
+    result = bayesdraw.study({"hypotheses": urns}, until="reported=10/11", truth="tie")
+    assert result.method == "exact"
+    assert 0.09 < result.wrong < 0.1  # the audit's risk limit, less the overshoot
