@@ -1,8 +1,8 @@
 """A prior from a file, such as the CSV of an earlier run."""
 
-import math
 import re
 from collections.abc import Callable, Iterator
+from functools import cache
 from itertools import product
 from typing import Any
 
@@ -23,65 +23,112 @@ from .counts import check_present
 from .table import DELIMITERS, Rows, Table
 
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
+_PLAIN = re.compile(r"[0-9]{1,50}(?:\.[0-9]{1,50})?(?:e-?[0-9]{1,9})?")
 _OF_A_RUN = ("draw", "outcome", "prior", "likelihood", "posterior")
+
+
+class _Columns:
+    """Those of some rows, by name. Each is split out only if it is needed."""
+
+    def __init__(self, rows: Rows, names: list[str]) -> None:
+        self._names, self._column = names, cache(rows.column)
+        self.weights = self("posterior" if "posterior" in names else "prior")
+
+    def __call__(self, name: str) -> Column:
+        return self._column(self._names.index(name))
+
+    def cells(self, row: int) -> dict[str, str]:
+        return {name: self(name).at(row) for name in _OF_A_RUN if name in self._names}
 
 
 def read_prior_file(path: Any, hypotheses: Hypotheses, note: Callable[[str], None]) -> Prior:
     table = Table(path, lambda name: hypotheses.match(name) is not None, "Save it as UTF-8.", None, None)
-    size, source = len(hypotheses), table.name
-    tops, bottoms, tens, lines = [0] * size, [1] * size, [0] * size, [0] * size
+    found, source = _Weights(hypotheses), table.name
     for rows, columns, delimiter in _blocks(table, hypotheses):
-        weights = columns.get("posterior") or columns["prior"]
+        if found.add_plain(rows, columns, delimiter):
+            continue
         for index in range(rows.height):
-            name, weight = columns["hypothesis"].at(index), weights.at(index)
             try:
-                if not (name or weight):
-                    continue
-                row = hypotheses.find(check_present(name))
-                if lines[row]:
-                    hint = "Give each hypothesis one row. If this is the output of a run, add --final to it."
-                    raise InputError(f"'{clip(name)}' was already given on line {lines[row]}", hint)
-                lines[row] = rows.numbers[index]
-                tops[row], bottoms[row], tens[row] = _weight(check_present(weight), delimiter)
-                if not tops[row]:
-                    check_zero({key: column.at(index) for key, column in columns.items()}, row, hypotheses)
+                found.add_row(rows, index, columns, delimiter)
             except InputError as error:
                 error.place = Place(source, *rows.line(index))
                 raise
-    _check_all_given(lines, hypotheses, source)
+    _check_all_given(found.lines, hypotheses, source)
+    weights, tens = Rationals(integers.narrow(found.tops), integers.narrow(found.bottoms)), found.tens
     with located(Place(source)):
-        prior = Prior(size, check_some(Rationals(integers.column(tops), integers.column(bottoms))), tens=np.array(tens))
-    if len(zeros := np.flatnonzero(prior.weights.top == 0)) and min(tens) > -345:  # or else zeros are surely meant
+        check_some(weights)
+    if len(zeros := np.flatnonzero(weights.top == 0)) and tens.min() > -345:  # or else zeros are surely meant
         names = listing([f"'{name}'" for name in hypotheses.names(zeros[:3])], total=len(zeros))
         note(f"{source} rules out {names} with a weight of 0. (Without --final, a run writes 1e-400 as 0.)")
-    if min(tens) < 0 and max(tens) < 100 and max(bottoms) == 1 and integers.bits(prior.weights.top) < 500:
-        total = math.fsum(top * 10.0**ten for top, ten in zip(tops, tens, strict=True))
+    if tens.min() < 0 and tens.max() < 100 and weights.bottom.max() == 1 and integers.bits(weights.top) < 500:
+        total = (weights.top.astype(float) * 10.0**tens).sum()
         if abs(total - 1) > 1e-9:
             note(f"{source}: the priors total {total:.6g}, so they were scaled to total 1.")
-    return prior
+    return Prior(len(hypotheses), weights, tens=tens)
 
 
-def _check_all_given(lines: list[int], hypotheses: Hypotheses, source: str) -> None:
-    if not any(lines):
+class _Weights:
+    """For each hypothesis: its weight, which is top / bottom x 10**tens, and the line that gave it."""
+
+    def __init__(self, hypotheses: Hypotheses) -> None:
+        self._hypotheses, size = hypotheses, len(hypotheses)
+        self.tops, self.bottoms = np.zeros(size, object), np.ones(size, object)
+        self.tens, self.lines = np.zeros(size, np.int64), np.zeros(size, np.int64)
+        self._next = 0  # the hypothesis after the last one that was given
+
+    def add_row(self, rows: Rows, index: int, columns: _Columns, delimiter: str) -> None:
+        name, weight = columns("hypothesis").at(index), columns.weights.at(index)
+        if not (name or weight):
+            return
+        row = self._row_of(check_present(name))
+        if self.lines[row]:
+            hint = "Give each hypothesis one row. If this is the output of a run, add --final to it."
+            raise InputError(f"'{clip(name)}' was already given on line {self.lines[row]}", hint)
+        self.lines[row], self._next = rows.numbers[index], row + 1
+        self.tops[row], self.bottoms[row], self.tens[row] = _weight(check_present(weight), delimiter)
+        if not self.tops[row]:
+            check_zero(columns.cells(index), row, self._hypotheses)
+
+    def _row_of(self, name: str) -> int:
+        is_next = self._hypotheses.all_names[self._next : self._next + 1] == [name]
+        return self._next if is_next else self._hypotheses.find(name)
+
+    def add_plain(self, rows: Rows, columns: _Columns, delimiter: str) -> bool:
+        """The quick way, if the rows are as a run writes them: the next hypotheses in order, and decimals above 0."""
+        own, weights = slice(self._next, self._next + rows.height), columns.weights
+        if delimiter == ";" or self.lines[own].any() or not all(map(_PLAIN.fullmatch, weights.values)):
+            return False
+        names = columns("hypothesis")
+        if list(map(names.values.__getitem__, names.codes.tolist())) != self._hypotheses.all_names[own]:
+            return False
+        digits, tens = zip(*map(read_decimal, weights.values), strict=True)
+        if not all(digits):
+            return False
+        self.tops[own], self.tens[own] = np.array(digits, object)[weights.codes], np.array(tens)[weights.codes]
+        self.lines[own], self._next = rows.numbers, own.stop
+        return True
+
+
+def _check_all_given(lines: np.ndarray, hypotheses: Hypotheses, source: str) -> None:
+    if not lines.any():
         raise InputError(
             "there are no rows", "A run with no draws writes none: use its own prior instead.", Place(source)
         )
-    if not all(lines):
-        missing = np.flatnonzero(np.array(lines) == 0)
+    if not lines.all():
+        missing = np.flatnonzero(lines == 0)
         names = listing([f"'{name}'" for name in hypotheses.names(missing[:8])], total=len(missing))
         raise InputError(f"there is no row for {names}", "Give every hypothesis one.", Place(source))
 
 
-def _blocks(table: Table, hypotheses: Hypotheses) -> Iterator[tuple[Rows, dict[str, Column], str]]:
-    """The rows below the header, with the columns that matter by their names, and the delimiter."""
+def _blocks(table: Table, hypotheses: Hypotheses) -> Iterator[tuple[Rows, _Columns, str]]:
+    """The rows below the header, with their columns, and the delimiter."""
     for line, delimiter in product(table.head(30), DELIMITERS):
         names = [loose(cell) for cell in cells_of(line.text, delimiter)]
         if "hypothesis" in names and ("posterior" in names or "prior" in names):
-            wanted = [name for name in ("hypothesis", *_OF_A_RUN) if name in names]
             for rows in table.rows(line.number + 1, delimiter, len(names)):
-                columns = {name: rows.column(names.index(name)) for name in wanted}
+                columns = _Columns(rows, names)
                 with located(Place(table.name)):
-                    for cell in columns["outcome"].values if "outcome" in columns else ():
+                    for cell in columns("outcome").values if "outcome" in names else ():
                         check_urns_forget(cell, hypotheses)
                 yield rows, columns, delimiter
             return
