@@ -18,7 +18,7 @@ def exact_weights(belief: Belief, rows: np.ndarray, digits: float) -> np.ndarray
 
 def _numerator(belief: Belief, rows: np.ndarray, digits: float) -> Rationals:
     prior = belief.hypotheses.prior.unrounded(rows, digits)
-    return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits)
+    return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits, in_proportion=True)
 
 
 def exact_belief(belief: Belief, digits: float) -> Belief:
@@ -40,7 +40,10 @@ def exact_tables(steps: Steps, digits: float) -> Iterator[BayesTable]:
         numerator = prior.fractions * Rationals(tops, np.array([bottom], object))
         evidence = numerator.sum()
         integers.check_length(evidence.denominator.bit_length(), digits)
-        posterior = table.posterior.with_exact(numerator.shares(digits))
+        if seen.total:
+            posterior = table.posterior.with_exact(numerator.shares(digits))
+        else:  # the same, without dividing a long tally's multinomial coefficient out again
+            posterior = exact_belief(steps.beliefs.at(step), digits).posterior
         yield BayesTable(
             prior=prior,
             likelihood=table.likelihood.with_exact(chances),

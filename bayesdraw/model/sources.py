@@ -176,11 +176,13 @@ class Sources:
         parts = (tallies.relabelled(view.labels).counts for view in views)
         return np.asarray(sum(counting.multinomial_in_logs(counts).log2 for counts in parts))
 
-    def exact_likelihood(self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float) -> Rationals:
+    def exact_likelihood(
+        self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float, in_proportion: bool = False
+    ) -> Rationals:
         product, one = Rationals.of(1), np.ones(len(rows), object)
         for view, before, part in self._parts(seen, tally):
             if len(some := np.flatnonzero(view.rows[rows])):
-                found = view.urns.exact_likelihood(before, part, rows[some], digits)
+                found = view.urns.exact_likelihood(before, part, rows[some], digits, in_proportion and self.fixed)
                 if view.rows is self.pooled:
                     orders = math.prod(counting.multinomial(tally.relabelled(own.labels).counts) for own in self._own)
                     found *= Rationals.of(Fraction(orders, counting.multinomial(part.counts)))

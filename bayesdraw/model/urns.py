@@ -260,8 +260,13 @@ class Urns:
             return Probabilities(value, log2)
         return Probabilities(value * defined, np.where(defined, log2, -np.inf))
 
-    def exact_likelihood(self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float) -> Rationals:
-        """Of a tally in any order, for these urns, which must allow it. Raises TooLong past so many digits."""
+    def exact_likelihood(
+        self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float, in_proportion: bool = False
+    ) -> Rationals:
+        """Of a tally in any order, for these urns, which must allow it. Raises TooLong past so many digits.
+
+        With `in_proportion`, a long factor that they all share may be left out.
+        """
 
         def now(amount: np.ndarray, drawn: int) -> np.ndarray:
             return np.asarray(self._after(amount, drawn)[rows])
@@ -274,7 +279,7 @@ class Urns:
         )
         if self.fixed:
             powers = product_of_powers(((Rationals(amount, total), count) for amount, count, _ in kinds), digits)
-            return powers * Rationals.of(counting.multinomial(tally.counts))
+            return powers if in_proportion else powers * Rationals.of(counting.multinomial(tally.counts))
         add, choices = integers.pick(self.add, rows), np.frompyfunc(counting.choices, 3, 1)
         length = np.frompyfunc(counting.choices_length, 3, 1)(total, add, tally.total).max()
         integers.check_column(length, len(rows), digits)

@@ -1,12 +1,15 @@
 """Exact numbers, from text and back."""
 
 import re
-from decimal import Decimal
+from decimal import MAX_EMAX, MAX_PREC, Context, Decimal
 from fractions import Fraction
+from functools import cache, lru_cache
 
 from .. import limits
 from ..errors import InputError, clip
 
+_SHORT_BITS = 2000
+_UNROUNDED = Context(prec=MAX_PREC, Emax=MAX_EMAX)
 _DIGITS = r"[0-9]+(?:_[0-9]+)*"
 DECIMAL = rf"(?:{_DIGITS}(?:\.(?:{_DIGITS})?)?|\.{_DIGITS})(?:[eE][+-]?[0-9]{{1,18}})?"
 NUMBER = re.compile(rf"\s*([+-]?)({DECIMAL})\s*(?:(%)|/\s*({DECIMAL}))?\s*")
@@ -68,9 +71,28 @@ def rounding_of(text: str) -> Fraction:
     return Fraction(10) ** exponent / 2 if exponent < 0 else Fraction(0)
 
 
+@lru_cache(maxsize=32)  # the fractions of a column share a few denominators
+def _long_text(number: int) -> str:
+    return str(_as_decimal(number))
+
+
 def integer_text(number: int) -> str:
     """str(number), which alone would refuse a long one."""
-    return str(number) if number.bit_length() < 2000 else str(Decimal(number))
+    return str(number) if number.bit_length() < _SHORT_BITS else _long_text(number)
+
+
+def _as_decimal(number: int) -> Decimal:
+    """Decimal(number), whose time grows with the square of the length. Converting it by halves is far quicker."""
+    if number.bit_length() < _SHORT_BITS:
+        return Decimal(number)
+    shift = 1 << (number.bit_length().bit_length() - 2)
+    high, low = number >> shift, number & ((1 << shift) - 1)
+    return _UNROUNDED.fma(_as_decimal(high), _power_of_two(shift), _as_decimal(low))
+
+
+@cache
+def _power_of_two(exponent: int) -> Decimal:
+    return _UNROUNDED.power(2, exponent)
 
 
 def fraction_text(value: Fraction) -> str:

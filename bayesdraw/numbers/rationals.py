@@ -141,7 +141,10 @@ def product_of_powers(powers: Iterable[tuple[Rationals, int]], digits: float) ->
     top, bottom, length = np.ones(1, object), np.ones(1, object), 0.0
     for fraction, exponent in powers:
         base = fraction.reduced()
-        length += exponent * math.log2(base.bottom.max())
+        largest = base.bottom.max(keepdims=True)
+        length += exponent * math.log2(largest[0])
         integers.check_column(length, len(base), digits)
+        if not (largest % base.bottom).any():  # as on a grid; one bottom for all spares long divisions later
+            base = Rationals(base.top * (largest // base.bottom), largest)
         top, bottom = top * base.top.astype(object) ** exponent, bottom * base.bottom.astype(object) ** exponent
     return Rationals(top, bottom)
