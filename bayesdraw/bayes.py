@@ -34,7 +34,9 @@ def update(belief: Belief, batch: Batch) -> Steps:
     """
     hypotheses = belief.hypotheses
     likelihood_in_order = hypotheses.urns.likelihood(belief.seen, batch)
-    likelihood_so_far = belief.likelihood_so_far * likelihood_in_order.running_product()
+    likelihood_so_far = likelihood_in_order.running_product()
+    if belief.seen.total:
+        likelihood_so_far = belief.likelihood_so_far * likelihood_so_far
     beliefs = Beliefs.of(hypotheses, RunningTally(belief.seen, batch), likelihood_so_far)
     return Steps(belief, batch, likelihood_in_order, beliefs)
 

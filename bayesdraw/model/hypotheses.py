@@ -1,10 +1,10 @@
 """All the hypotheses of a scenario, as columns. Their names are made only when they are asked for."""
 
-from bisect import bisect_right
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate
+from typing import cast
 
 import numpy as np
 
@@ -12,6 +12,7 @@ from ..errors import InputError, clip
 from ..labels import listing, loose, normal, suggestion, unguard
 from ..numbers.rationals import Rationals
 from .deferred import AnyPrior
+from .draws import blocks_of
 from .family import Family
 from .outcomes import Outcomes
 from .sources import AnyUrns, Sources
@@ -40,13 +41,21 @@ class Hypotheses:
         return [name for family in self.families for name in family.naming.fill(family.parameters, family.size)]
 
     def name(self, row: int) -> str:
-        if len(self) <= 2000:
-            return self.all_names[row]
-        position = bisect_right(self._starts, row) - 1
-        return self.families[position].names(np.array([row - self._starts[position]]))[0]
+        return self.names([row])[0]
 
     def names(self, rows: Sequence[int] | np.ndarray) -> list[str]:
-        return list(map(self.all_names.__getitem__ if len(rows) > len(self) / 50 else self.name, rows))
+        if len(self) <= 2000 + 20 * len(self.families):
+            return list(map(self.all_names.__getitem__, rows))
+        rows, names = np.asarray(rows, int), np.empty(len(rows), object)
+        positions = np.searchsorted(self._starts, rows, "right") - 1
+        for position in np.flatnonzero(np.bincount(positions)).tolist():
+            own = positions == position
+            names[own] = self.families[position].names(rows[own] - self._starts[position])
+        return cast(list[str], names.tolist())
+
+    def names_in_blocks(self) -> Iterator[list[str]]:
+        """`all_names`, without keeping millions of strings."""
+        return (self.names(np.arange(*some.indices(len(self)))) for some in blocks_of(len(self), 1))
 
     def match(self, name: str) -> int | None:
         """The hypothesis of this name, or else the only one that it fits loosely."""

@@ -3,6 +3,7 @@
 import math
 from collections.abc import Callable, Iterator, Sequence
 from fractions import Fraction
+from itertools import chain
 from typing import AnyStr, NamedTuple, cast
 
 import numpy as np
@@ -12,6 +13,7 @@ from .. import limits
 from ..bayes import Steps
 from ..engine.exact import exact_tables
 from ..model.draws import Batch, Draws
+from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
 from ..numbers.numerals import fraction_text
 from ..numbers.probabilities import Probabilities
@@ -44,6 +46,10 @@ def interleaved(columns: Sequence[list[bytes]]) -> tuple[bytes, ...]:
     for position, column in enumerate(columns):
         merged[position :: len(columns)] = column
     return tuple(merged)
+
+
+def encoded_names(hypotheses: Hypotheses, encode: Callable[[list[str]], list[bytes]]) -> np.ndarray:
+    return np.fromiter(chain.from_iterable(map(encode, hypotheses.names_in_blocks())), object, len(hypotheses))
 
 
 def written(batch: Batch, names: Outcomes, encode: Callable[[str], AnyStr]) -> list[AnyStr]:

@@ -57,7 +57,7 @@ class LongWriter:
 
     def __init__(self, request: Request, exact: bool, file: BinaryIO) -> None:
         self._request, self._exact, self._file = request, exact, file
-        self._names = np.array(text_cells(request.hypotheses.all_names), object)
+        self._names = cells.encoded_names(request.hypotheses, text_cells)
         self._templates = _Templates(request.hypotheses, self._names)
 
     def start(self, lead: bytes = b"") -> None:

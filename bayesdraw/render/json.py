@@ -1,6 +1,6 @@
 """Results as one strict JSON document."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from tempfile import SpooledTemporaryFile
 from typing import Any, BinaryIO
 
@@ -10,12 +10,13 @@ import orjson
 from ..bayes import Steps
 from ..engine.request import Request
 from ..engine.result import Result
+from ..model.draws import blocks_of
 from ..numbers.numerals import fraction_text
 from . import cells
 from .files import write_chunks
 from .records import Summary
 
-_KEPT_BYTES = 2**23
+_KEPT_ROWS = 200_000  # in the summaries that are kept, each of which counts for 100 more than its hypotheses
 
 
 def dumps(value: Any) -> bytes:
@@ -28,6 +29,11 @@ def document(record: Mapping[str, Any]) -> bytes:
     return dumps(record if seed is None else {**record, "seed": orjson.Fragment(str(seed))}) + b"\n"
 
 
+def _strings(texts: list[str]) -> list[bytes]:
+    """orjson gives each result a buffer of kilobytes, so the texts go through it together, one a line."""
+    return orjson.dumps(texts, option=orjson.OPT_INDENT_2)[4:-2].split(b",\n  ")
+
+
 class JsonWriter:
     """Holds the document back, on disk if it is long, until the run has ended without an error."""
 
@@ -36,9 +42,7 @@ class JsonWriter:
         self._spool = SpooledTemporaryFile(2**23)  # noqa: SIM115
         self._closing = b""  # of the step before
         self._summaries: dict[bytes, bytes] = {}
-        # orjson gives each result a buffer of kilobytes, so the names go through it together, one a line.
-        names = orjson.dumps(request.hypotheses.all_names, option=orjson.OPT_INDENT_2)
-        self._names = np.array(names[4:-2].split(b",\n  "), object)
+        self._names = cells.encoded_names(request.hypotheses, _strings)
         row = b'%b{"name":%b,"prior":%n,"likelihood":%n,"numerator":%n,"posterior":%n}'
         self._row = row.replace(b"%n", b'"%b"' if exact else b"%b")
 
@@ -68,12 +72,26 @@ class JsonWriter:
         """Under --by, more runs follow. Those with the same counts have the same summary, so short ones are kept."""
         seen = result.belief.seen
         key = seen.outcomes.tobytes() + seen.counts.tobytes()
-        summary = self._summaries.get(key) or dumps(Summary.of(result, self._exact))
-        if (len(self._summaries) + 1) * len(summary) < _KEPT_BYTES:
-            self._summaries[key] = bytes(memoryview(summary))  # without the spare room that orjson leaves
-        for text in (self._closing[:-1], b'],\n"summary":', summary, b"}\n"):
+        if key not in self._summaries and (len(self._summaries) + 1) * (len(self._names) + 100) < _KEPT_ROWS:
+            self._summaries[key] = b"".join(self._summary(result))
+        self.write(self._closing[:-1] + b'],\n"summary":')
+        for text in [self._summaries[key]] if key in self._summaries else self._summary(result):
             self.write(text)
+        self.write(b"}\n")
         self._closing = b""
+
+    def _summary(self, result: Result) -> Iterator[bytes]:
+        """A posterior in floats is written a block at a time, since a dict of millions takes a gigabyte."""
+        for place, (key, value) in enumerate(Summary.of(result, self._exact, with_posterior=self._exact).items()):
+            yield (b"," if place else b"{") + dumps(key) + b":"
+            if key != "posterior" or self._exact:
+                yield dumps(value)
+                continue
+            for some in blocks_of(len(self._names), 1):
+                pairs = zip(self._names[some].tolist(), cells.numbers(result.belief.posterior.value[some]), strict=True)
+                yield (b"," if some.start else b"{") + b",".join(map(b":".join, pairs))
+            yield b"}"
+        yield b"}"
 
     def write(self, text: bytes) -> None:
         self._spool.write(text)

@@ -108,10 +108,10 @@ class Summary(Shown, Record):
     fit: Goodness | None
 
     @classmethod
-    def of(cls, result: Result, exact: bool, notes: Sequence[str] = ()) -> Summary:
+    def of(cls, result: Result, exact: bool, notes: Sequence[str] = (), with_posterior: bool = True) -> Summary:
         result = result.in_fractions(limits.EXACT_DIGITS) if exact else result
         hypotheses, posterior = result.belief.hypotheses, result.belief.posterior
-        values = map(posterior.fractions.at, range(len(hypotheses))) if exact else posterior.value.tolist()
+        values = map(posterior.fractions.at, range(len(hypotheses))) if exact else map(float, posterior.value)
 
         def value(probability: Probability) -> Number:
             return probability.exact if exact and probability.exact is not None else probability.value
@@ -125,7 +125,7 @@ class Summary(Shown, Record):
             list(notes),
             draws=result.draws,
             leaders=hypotheses.names(result.leaders),
-            posterior=dict(zip(hypotheses.all_names, values, strict=True)),
+            posterior=dict(zip(hypotheses.all_names, values, strict=True)) if with_posterior else {},
             next={hypotheses.outcomes.label(i): value(chance) for i, chance in result.next.items()} or None,
             log10_evidence=_log10(result.evidence.log2),
             credible_set=CredibleSet(

@@ -1,6 +1,7 @@
 """Each shortcut against the plain way."""
 
 import random
+from decimal import Decimal
 from fractions import Fraction
 
 import numpy as np
@@ -17,7 +18,10 @@ from bayesdraw.engine.stopping import possible_draws, updates
 from bayesdraw.errors import BayesdrawError, ImpossibleDraw
 from bayesdraw.model import deferred
 from bayesdraw.model.draws import Draws, total_of
+from bayesdraw.numbers.numerals import integer_text
 from bayesdraw.numbers.probabilities import across
+from bayesdraw.reading import text
+from bayesdraw.reading.data import priors
 from bayesdraw.reading.data.columns import Grid
 
 LEVELS = st.sampled_from(["1/10", "1/2", "3/5", "9/10", "19/20", "999999/1000000", "1"]).map(Fraction)
@@ -172,3 +176,38 @@ def test_an_audit_with_a_third_candidate_is_computed():
     result = bayesdraw.study({"hypotheses": urns}, until="reported=10/11", truth="tie")
     assert result.method == "exact"
     assert 0.09 < result.wrong < 0.1  # the audit's risk limit, less the overshoot
+
+
+@given(st.integers(0, 999), st.integers(1, 40_000), st.sampled_from([1, -1]))
+def test_a_long_integer_is_written_as_decimal_would(seed, bits, sign):
+    for number in (random.Random(seed).getrandbits(bits), 2**bits, 10 ** (bits // 3)):
+        assert integer_text(sign * number) == str(Decimal(sign * number))
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_a_prior_file_reads_alike_by_blocks_and_by_rows(bd, write, monkeypatch, seed):
+    rng, names = random.Random(seed), [f"k={k}" for k in range(30)]
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        one, other = rng.sample(range(30), 2)
+        names[one], names[other] = names[other], rng.choice([names[one]] * 3 + [names[other]])
+    plain, odd = (
+        ["0.25", "3", "1.5e-7", "2e3", "1.000", "0.12345678901234567890123"],
+        ["0", "0.0", "1/3", "5%", "1.2.3"],
+    )
+    delimiter, weights = rng.choice(",,\t;"), plain * 30 + odd
+    rows = [("hypothesis", "posterior"), *((name, rng.choice(weights)) for name in names)]
+    write("".join(delimiter.join(row) + "\n" for row in rows), "p.csv")
+    call = f"run {write('hypotheses: [{for: {k: 0..29}, urn: {a: k, b: 1}}]')} --observe a --prior p.csv --exact --csv"
+    monkeypatch.setattr(text, "_BLOCK", 60)
+    found = bd(call)
+    monkeypatch.setattr(priors._Weights, "add_plain", lambda *_: False)
+    monkeypatch.setattr(priors._Weights, "_row_of", lambda self, name: self._hypotheses.find(name))
+    assert found == bd(call)
+
+
+def test_the_json_of_many_hypotheses_is_the_summary(bd, write):
+    families = "[{share: 1, for: {k: 1..70000}, urn: {a: k, b: 9}}, {name: '\"odd\"', share: 1, urn: [a, b]}]"
+    written = bd(f"run {write('hypotheses: ' + families)} --observe a=3,b=1 --format json").json
+    summary = bayesdraw.run("s.yaml", observed={"a": 3, "b": 1}).summary
+    assert written["summary"] == summary
+    assert [row["name"] for row in written["steps"][0]["hypotheses"]] == list(summary.posterior)
