@@ -14,14 +14,15 @@ import numpy as np
 from .. import limits
 from ..bayes import Belief, Steps
 from ..errors import ImpossibleDraw, InputError, Place, clip
-from ..model.draws import CELLS, Batch, Draws, SeparateDraws, SeparateTallies, blocks_of
+from ..model.draws import CELLS, Batch, Draws, SeparateTallies, Tallies, blocks_of
+from ..model.runs import DrawsInRuns, Runs, TalliesInRuns
 from .fit import poor_fits
 from .request import Request
 from .result import Result
 from .run import run_steps
 from .skipping import up_to_target
 from .stopping import possible_draws
-from .together import SeparateSteps, blocks_of_runs, cells_a_draw, up_to_targets
+from .together import SeparateSteps, blocks_of_runs, cells_a_step, up_to_targets
 
 Part = tuple[Batch, np.ndarray]  # some steps, and the group of each
 
@@ -80,9 +81,10 @@ class Cohort:
         draws = _short_runs(self.request.prior, self.parts) if self.request.every == 1 else None
         return starmap(self._block, blocks_of_runs(self.request.prior, draws, len(self.names))) if draws else None
 
-    def _block(self, groups: slice, draws: SeparateDraws) -> Block:
+    def _block(self, groups: slice, draws: Runs) -> Block:
         steps = SeparateSteps.of(self.request.prior, draws) if len(draws) else None
-        return Block(self.names[groups], self.totals[groups].totals.tolist(), steps)
+        sizes = np.bincount(draws.runs - groups.start, minlength=groups.stop - groups.start)
+        return Block(self.names[groups], sizes.tolist(), steps)
 
     @cached_property
     def poor_fits(self) -> np.ndarray:
@@ -100,7 +102,7 @@ class Cohort:
             return
         for names, sizes, steps in blocks:
             for name, size, stop in zip(names, sizes, accumulate(sizes), strict=True):
-                own = [steps.of_runs(slice(stop - size, stop))] if steps and size else []
+                own = [steps.of_one_run(slice(stop - size, stop))] if steps and size else []
                 belief = own[0].after if own else self.request.prior
                 yield name, [*own, Result(self.request, belief, (belief.seen,) if detail else ())]
 
@@ -110,11 +112,11 @@ def _final_block(names: Sequence[str], steps: SeparateSteps) -> Block:
     return Block(names, drew.astype(int).tolist(), steps.of_runs(drew) if drew.any() else None)
 
 
-def _short_runs(prior: Belief, parts: Sequence[Part]) -> SeparateDraws | None:
-    """The draws, if they are single and the groups are short. A long group is as quick on its own."""
-    if len(parts) != 1 or not isinstance(draws := parts[0][0], SeparateDraws):
+def _short_runs(prior: Belief, parts: Sequence[Part]) -> Runs | None:
+    """The steps, if they are all of one kind and the groups are short. A long group is as quick on its own."""
+    if len(parts) != 1 or not isinstance(draws := parts[0][0], Runs):
         return None
-    cells = np.bincount(draws.runs) * cells_a_draw(prior, draws)
+    cells = np.bincount(draws.runs) * cells_a_step(prior, draws)
     return draws if cells.mean() <= CELLS / 8 and cells.max() <= 8 * CELLS else None
 
 
@@ -177,21 +179,27 @@ def _sorted_out(parts: Sequence[Part], size: int) -> list[list[Batch]]:
     """Each group's steps, in their order."""
     found: list[list[Batch]] = [[] for _ in range(size)]
     for batch, groups in parts:
-        order = groups.argsort(kind="stable")
+        plain, order = batch.as_one_run() if isinstance(batch, Runs) else batch, groups.argsort(kind="stable")
         present, starts = np.unique(groups[order], return_index=True)
         for group, steps in zip(present.tolist(), np.split(order, starts[1:]), strict=True):
-            own = Draws(batch.outcomes, batch.codes[steps]) if isinstance(batch, Draws) else batch[steps]
-            found[group].append(own)
+            found[group].append(plain[steps])
     return found
 
 
 def _joined(parts: Sequence[Part]) -> Sequence[Part]:
-    """If all the steps are single draws, they become one part that is sorted by group."""
-    singles = [batch for batch, _ in parts if isinstance(batch, Draws)]
-    if not parts or len(singles) < len(parts):
+    """Steps that are all single draws, or all tallies of the same outcomes, become one part, sorted by group."""
+    if not parts:
         return parts
-    drawn = Draws.of(np.concatenate([batch.outcomes[batch.codes] for batch in singles]))
+    singles = [batch for batch, _ in parts if isinstance(batch, Draws)]
+    outcomes = parts[0][0].outcomes
+    tallies = [batch for batch, _ in parts if isinstance(batch, Tallies) and np.array_equal(batch.outcomes, outcomes)]
+    if len(parts) not in (len(singles), len(tallies)):
+        return parts
     groups = np.concatenate([groups for _, groups in parts])
     order = groups.astype(np.min_scalar_type(groups.max())).argsort(kind="stable")  # 16 bits sort ten times as fast
-    draws = SeparateDraws(drawn[order], groups[order])
-    return [(draws, draws.runs)]
+    groups = groups[order]
+    if singles:
+        draws = Draws.of(np.concatenate([batch.outcomes[batch.codes] for batch in singles]))
+        return [(DrawsInRuns(draws[order], groups), groups)]
+    counts = np.concatenate([batch.counts for batch in tallies])
+    return [(TalliesInRuns(Tallies(outcomes, counts[order]), groups), groups)]

@@ -8,7 +8,6 @@ from functools import cached_property
 import numpy as np
 
 from ..numbers.numerals import countable
-from ..numbers.probabilities import take_rows
 
 CELLS = 2**16  # in a block of work: enough to hide numpy's overhead, few enough to stay in the cache
 
@@ -120,42 +119,6 @@ class Draws:
         # For a few outcomes, counting each is several times faster than bincount.
         later = [np.count_nonzero(self.codes == code) for code in range(1, len(self.outcomes))]
         return Tally(self.outcomes, np.array([len(self) - sum(later), *later]))
-
-
-class SeparateDraws(Draws):
-    """The draws of several separate runs, one run after another. `runs` has the number of each draw's run."""
-
-    def __init__(self, draws: Draws, runs: np.ndarray) -> None:
-        super().__init__(draws.outcomes, draws.codes)
-        self.runs = runs
-
-    def __getitem__(self, steps: np.ndarray | slice) -> SeparateDraws:
-        return SeparateDraws(super().__getitem__(steps), self.runs[steps])
-
-    @cached_property
-    def _firsts(self) -> np.ndarray:
-        """For each draw, the place of the first in its run."""
-        starts_run = np.diff(self.runs, prepend=-1) > 0
-        return np.maximum.accumulate(np.arange(len(self)) * starts_run)
-
-    def so_far(self, counts: np.ndarray) -> np.ndarray:
-        """Given a row of counts for each draw, what they have come to in its run."""
-        sums = counts.cumsum(axis=0, out=np.empty_like(counts))
-        return np.asarray(sums - take_rows(sums - counts, self._firsts))
-
-    def drawn(self) -> np.ndarray:
-        return np.asarray(super().drawn() - self._firsts)
-
-    def seen(self) -> SeparateTallies:
-        """The counts of its run after each draw."""
-        each = self.codes[:, None] == np.arange(len(self.outcomes))
-        return SeparateTallies(self.outcomes, self.so_far(each.astype(np.int64, order="F")))
-
-    def relabelled(self, labels: np.ndarray) -> SeparateDraws:
-        return SeparateDraws(super().relabelled(labels), self.runs[labels[self.outcomes].take(self.codes) >= 0])
-
-    def earlier_alike(self) -> np.ndarray:
-        return Draws.of(self._firsts * len(self.outcomes) + self.codes).earlier_alike()
 
 
 class Tallies:

@@ -117,12 +117,15 @@ GROUPED = {
 
 
 @pytest.mark.parametrize("kind", GROUPED)
-@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.parametrize("seed", range(24))
 def test_groups_together_give_what_each_gives_alone(bd, write, monkeypatch, kind, seed):
     rng, source = random.Random(seed), "A/" if kind == "sources" else ""
     labels = ["A/a", "A/b", "B/a", "B/b"] if source else ["a", "b"]
     rows = [f"P{rng.randrange(9)},{rng.choice([*labels, 'NA'])}" for _ in range(rng.randint(10, 120))]
     data = write("\n".join(["who,ball", "Nobody,NA", *rows, "Last,NA"]), "d.csv")
+    if seed >= 12:  # a tally in each row
+        rows = [f"P{rng.randrange(9)}," + ",".join(rng.choices("0012", k=len(labels))) for _ in rows[:25]]
+        write("\n".join([",".join(["who", *labels]), *rows]), data)
     form = ["--csv", "--wide", "--format json"][seed % 3]
     steps = ["", "--until 0.6", f"--until P({source}a)>0.4=0.8", "--until 1/2 --every 2"][seed % 4]
     call = f"run {write(GROUPED[kind])} --data {data} --by who {form} {steps}"
