@@ -83,7 +83,7 @@ def test_a_deferred_prior_gives_the_same_answers(left, sign, right, tails, exact
             summary = bayesdraw.run(scenario(GRIDS[0]), **options).summary
         except BayesdrawError as error:
             return str(error), []
-        choices = summary.leaders, summary.credible_set.hypotheses, summary.parameters["p"].interval
+        choices = summary.leaders, set(summary.credible_set.hypotheses), summary.parameters["p"].interval
         return choices, list(summary.posterior.values())
 
     choices, posterior = answer()
