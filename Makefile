@@ -1,7 +1,7 @@
 PYTHON ?= python3
 BIN := .venv/bin
 
-.PHONY: run test fuzz oldest bench sweep accuracy pictures clean
+.PHONY: run test browser wheel fuzz oldest bench sweep accuracy pictures clean
 
 run: .venv/.run
 	$(BIN)/bayesdraw run urn.yaml --draws 200
@@ -11,6 +11,22 @@ test: .venv/.test
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/pytest -q -n 2
+
+# Needs Chromium on the PATH, or named in CHROMIUM.
+browser: .venv/.browser
+	$(BIN)/pytest -q tests/browser
+
+# Builds the wheel, and runs the main job from it in a fresh environment outside the checkout.
+wheel:
+	rm -rf dist
+	set -e; away=$$(mktemp -d); trap 'rm -rf "$$away"' EXIT; \
+	$(PYTHON) -m venv "$$away"; \
+	"$$away/bin/python" -m pip wheel --quiet --disable-pip-version-check --no-deps --wheel-dir dist .; \
+	"$$away/bin/python" -m pip install --quiet --disable-pip-version-check dist/*.whl; \
+	cd "$$away"; \
+	bin/bayesdraw run urn.yaml --draws 200 > run.txt; \
+	grep "Summary after 200 draws" run.txt; \
+	bin/bayesdraw run medical-test --output lesson.html
 
 fuzz: .venv/.test
 	$(BIN)/pytest -q -n 2 -m hypothesis --hypothesis-profile=long
@@ -44,7 +60,7 @@ $(BIN)/python:
 	$(BIN)/python -m compileall -q bayesdraw
 	touch $@
 
-.venv/.test .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
+.venv/.test .venv/.browser .venv/.bench: .venv/.%: pyproject.toml | $(BIN)/python
 	$(BIN)/python -m pip install --quiet --disable-pip-version-check --editable ".[$*]"
 	$(BIN)/python -m compileall -q bayesdraw
 	touch $@

@@ -30,12 +30,13 @@ __all__ = [
 ]
 
 if TYPE_CHECKING:
-    from .api.functions import load, prob, run, study
-    from .api.plan_function import PlanResult, plan
+    from .api.functions import load, plan, prob, run, study
     from .api.trace import Trace
     from .api.traces import Traces
     from .model.scenario import Scenario
-    from .render.records import Answer, StudyResult, Summary
+    from .render.answers import Answer
+    from .render.plan_records import PlanResult
+    from .render.records import StudyResult, Summary
 
     __version__: str
 else:  # hidden from type checkers, which would otherwise accept any misspelt name
@@ -44,10 +45,9 @@ else:  # hidden from type checkers, which would otherwise accept any misspelt na
         """numpy and the rest are imported on first use."""
         if name == "__version__":
             return import_module("importlib.metadata").version("bayesdraw")
-        if name in ("plan", "PlanResult"):
-            return getattr(import_module(".api.plan_function", __name__), name)
+        homes = {"Summary": ".render.records", "Answer": ".render.answers", "PlanResult": ".render.plan_records"}
         if name in __all__:
-            return getattr(import_module(".render.records" if name == "Summary" else ".api.functions", __name__), name)
+            return getattr(import_module(homes.get(name, ".api.functions"), __name__), name)
         raise AttributeError(f"module 'bayesdraw' has no attribute {name!r}")
 
 

@@ -21,7 +21,7 @@ MAY_IMPORT = {
     "reading": {"numbers", "model", "yaml", "python_calamine"},
     "report": CORE,
     "render": CORE | {"report", "rich", "orjson", "plotille", "matplotlib"},
-    "api": CORE | {"reading", "report", "render", "matplotlib"},
+    "api": CORE | {"reading", "report", "render", "matplotlib", "typing_extensions"},
     "cli": CORE | {"reading", "report", "render", "api", "click", "rich"},
 }
 

@@ -1,41 +1,31 @@
 """The Python functions. Each keyword is the flag of the same name, and takes the flag's text or a Python value."""
 
-import operator
-import os
-from collections.abc import Iterable, Mapping
-from contextlib import suppress
-from dataclasses import replace
-from fractions import Fraction
-from typing import Any, overload
+from __future__ import annotations
 
-from .. import limits
-from ..engine.probability import solve
+import os
+from collections.abc import Mapping
+from typing import TYPE_CHECKING, Any, overload
+
 from ..engine.run import finish, run_steps
-from ..errors import CallError, TooLong, option
-from ..model.events import SampleSpace
-from ..model.prior import ROUNDED
+from ..errors import CallError
 from ..model.scenario import Scenario
-from ..reading.query import read_query
 from ..reading.scenario.document import read_file, read_mapping
-from ..reading.values import as_list, is_frame
-from ..render.records import Answer, StudyResult
-from ..report.prob_report import prob_report
-from ..report.style import Style
-from .options import PLOT_DETAIL, Options, carry_out_study, given_for_data, prepare_run, run_cohort
+from ..render.records import StudyResult
+from . import keywords as given
+from .options import PLOT_DETAIL, carry_out_study, copies_of, run_cohort
 from .trace import Trace
 from .traces import Traces
 
-Path = str | os.PathLike[str]
-AnyScenario = Scenario | Path | Mapping[str, Any]
-Column = str | int  # its name, or its number from 1
-Amount = float | Fraction | str
-Truth = str | Mapping[Any, Amount]
-Until = Amount | Mapping[str, Amount] | Iterable[Amount]
-Weights = Path | Iterable[Any]  # in the file's order, or by name in a mapping, a Series or a DataFrame
-Observed = str | int | Iterable[Any]  # outcomes and tallies, one tally, a Series or a DataFrame
+if TYPE_CHECKING:
+    from typing_extensions import Unpack
+
+    from ..render.answers import Answer
+    from ..render.plan_records import PlanResult
+
+AnyScenario = Scenario | given.Path | Mapping[str, Any]
 
 
-def load(scenario: Path | Mapping[str, Any]) -> Scenario:
+def load(scenario: given.Path | Mapping[str, Any]) -> Scenario:
     """Read a scenario file, a bundled scenario by its name, or a mapping with a file's keys."""
     if isinstance(scenario, Mapping):
         return read_mapping(scenario)
@@ -45,174 +35,68 @@ def load(scenario: Path | Mapping[str, Any]) -> Scenario:
 
 
 @overload
-def run(scenario: AnyScenario, *, by: Column, **keywords: Any) -> Traces: ...
-
-
+def run(scenario: AnyScenario, *, by: given.Column, **keywords: Unpack[given.ForRun]) -> Traces: ...
 @overload
-def run(
-    scenario: AnyScenario,
-    *,
-    draws: int | None = None,
-    seed: int | None = None,
-    truth: Truth | None = None,
-    from_: str | None = None,
-    observed: Observed | None = None,
-    data: Path | Iterable[Any] | None = None,
-    column: Column | Iterable[Column] | None = None,
-    count: Column | Mapping[Any, Column] | Iterable[str] | None = None,
-    out_of: Column | None = None,
-    running: bool | None = None,
-    where: str | Mapping[Any, Any] | Iterable[str] | None = None,
-    source: Column | None = None,
-    by: None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    replacement: bool | None = None,
-    prior: Weights | None = None,
-    until: Until | None = None,
-    every: int | None = None,
-    final: bool = False,
-    ask: str | Iterable[str] = (),
-    mass: Amount = 0.95,
-    exact: bool = False,
-) -> Trace: ...
+def run(scenario: AnyScenario, *, copies: int, **keywords: Unpack[given.ForRun]) -> list[Trace]: ...
+@overload
+def run(scenario: AnyScenario, **keywords: Unpack[given.ForRun]) -> Trace: ...
+def run(scenario: AnyScenario, **keywords: Any) -> Trace | Traces | list[Trace]:
+    """Simulate draws, or weigh real ones: for each group with `by`, and on successive seeds with `copies`.
 
-
-def run(  # type: ignore[misc]  # it takes no keyword that is not listed here
-    scenario: AnyScenario,
-    *,
-    draws: int | None = None,
-    seed: int | None = None,
-    truth: Truth | None = None,
-    from_: str | None = None,
-    observed: Observed | None = None,
-    data: Path | Iterable[Any] | None = None,
-    column: Column | Iterable[Column] | None = None,
-    count: Column | Mapping[Any, Column] | Iterable[str] | None = None,
-    out_of: Column | None = None,
-    running: bool | None = None,
-    where: str | Mapping[Any, Any] | Iterable[str] | None = None,
-    source: Column | None = None,
-    by: Column | None = None,
-    sheet: str | None = None,
-    encoding: str | None = None,
-    replacement: bool | None = None,
-    prior: Weights | None = None,
-    until: Until | None = None,
-    every: int | None = None,
-    final: bool = False,
-    ask: str | Iterable[str] = (),
-    mass: Amount = 0.95,
-    exact: bool = False,
-) -> Trace | Traces:
-    """Simulate draws, or weigh real ones, for each group with `by`. With `exact`, the summary holds Fractions."""
-    if is_frame(observed) and data is None:
-        observed, data = None, observed
-    table = {"column": column, "count": count, "out_of": out_of, "running": _flag("running", running)}
-    options = Options(
-        draws=_integer("draws", draws, 0),
-        seed=_integer("seed", seed, 0, limits.SEED),
-        truth=truth,
-        from_=from_,
-        observe=observed,
-        typed=isinstance(observed, str),
-        data=_sources(data),
-        reading=given_for_data(
-            table | {"where": where, "source": source, "by": by, "sheet": sheet, "encoding": encoding}
-        ),
-        replacement=_flag("replacement", replacement),
-        prior=prior,
-        until=() if until is None else until,
-        every=_integer("every", every, 1),
-        final=bool(_flag("final", final)),
-        ask=list(map(str, as_list(ask))),
-        mass=mass,
-    )
+    For real draws: observed, data, column, count, out_of, running, where, source, sheet, encoding.
+    For simulated ones: draws, seed, truth, from_.
+    For either: replacement, prior, until, every, final, ask, mass, exact, view, worksheet.
+    """
+    options, style = given.checked("run", keywords, given.ForRun, "by", "copies")
     loaded, notes = _loaded(scenario)
-    if by is not None:
-        return Traces.of(run_cohort(loaded, options, notes.append, with_steps=True), exact, notes)
-    request, made = prepare_run(loaded, options, notes.append)
-    steps, result = finish(run_steps(request, made.batches, detail=PLOT_DETAIL))
-    made.report(result.draws)
-    return Trace.of(steps, result, exact, notes)
+    if "by" in options.reading:
+        return Traces.of(run_cohort(loaded, options, notes.append, with_steps=True), style, notes)
+    traces = []
+    for request, made in copies_of(loaded, options, notes.append):
+        steps, result = finish(run_steps(request, made.batches, detail=PLOT_DETAIL))
+        made.report(result.draws)
+        traces.append(Trace.of(steps, result, style, notes))
+    return traces if options.copies else traces[0]
 
 
-def study(
-    scenario: AnyScenario,
-    *,
-    draws: int | None = None,
-    until: Until | None = None,
-    final: bool = False,
-    truth: Truth | None = None,
-    from_: str | None = None,
-    observed: Observed | None = None,
-    prior: Weights | None = None,
-    replacement: bool | None = None,
-    trials: int | None = None,
-    seed: int | None = None,
-) -> StudyResult:
-    """How many draws an experiment takes, and how often it ends wrong."""
-    options = Options(
-        draws=_integer("draws", draws, 0),
-        seed=_integer("seed", seed, 0, limits.SEED),
-        truth=truth,
-        from_=from_,
-        observe=observed,
-        typed=isinstance(observed, str),
-        replacement=_flag("replacement", replacement),
-        prior=prior,
-        until=() if until is None else until,
-        final=bool(_flag("final", final)),
-        trials=_integer("trials", trials, 1),
-    )
+def study(scenario: AnyScenario, **keywords: Unpack[given.ForStudy]) -> StudyResult:
+    """How many draws an experiment takes, and how often it ends wrong.
+
+    It takes draws, until, final, truth, from_, prior, replacement, trials, seed, and `run`'s keywords for real draws.
+    """
+    options, _ = given.checked("study", keywords, given.ForStudy)
     loaded, notes = _loaded(scenario)
     return StudyResult.of(carry_out_study(loaded, options, notes.append, lambda done: None), notes)
 
 
-def prob(scenario: AnyScenario, query: str, *, replacement: bool | None = None) -> Answer:
-    """An exact answer about the scenario's urn. Its `probability` is a Fraction, or for a table a dict of them."""
-    return answer_query(_loaded(scenario)[0], str(query), _flag("replacement", replacement), Style())
+def prob(scenario: AnyScenario, query: str, **keywords: Unpack[given.ForProb]) -> Answer:
+    """An exact answer about the draws to come. Its `probability` is a Fraction, or for a table a dict of them.
+
+    It takes draws, from_, prior, replacement, seed, view, and `run`'s keywords for real draws.
+    """
+    from .asking import answer_query
+
+    options, style = given.checked("prob", keywords, given.ForProb)
+    return answer_query(_loaded(scenario)[0], str(query), options, style, lambda done: None)
 
 
-def answer_query(scenario: Scenario, written: str, replacement: bool | None, style: Style) -> Answer:
+def plan(
+    scenario: AnyScenario,
+    *,
+    wrong: given.Levels | None = None,
+    sequential: bool = False,
+    replacement: bool | None = None,
+) -> PlanResult:
+    """How many draws to take, and what to decide. `wrong` is the risk under either hypothesis, or each by name."""
+    from ..render.plan_records import PlanResult
+    from .planning import make_plan
 
-    if not scenario.urn and scenario.require_hypotheses().prior.rounded:
-        if style.exact:
-            raise TooLong(ROUNDED, "Leave out --exact.")
-        style = style._replace(decimal=True)
-        scenario = replace(scenario, notes=(*scenario.notes, f"{ROUNDED}, and the answer is right to about 12 digits."))
-    space = SampleSpace.of(scenario.with_replacement(replacement, uses_urn=True))
-    with option("the query"):
-        query = read_query(written, space.traits)
-    solution = solve(space, query)
-    return Answer.of(query, solution, prob_report(scenario, space, query, solution, style), scenario.notes)
+    sequential, replacement = bool(given.flag("sequential", sequential)), given.flag("replacement", replacement)
+    loaded, notes = _loaded(scenario)
+    made = make_plan(loaded, () if wrong is None else wrong, sequential, replacement, notes.append, lambda done: None)
+    return PlanResult.of(made, notes)
 
 
 def _loaded(scenario: AnyScenario) -> tuple[Scenario, list[str]]:
     loaded = scenario if isinstance(scenario, Scenario) else load(scenario)
     return loaded, list(loaded.notes)
-
-
-def _sources(data: Any) -> list[Any]:
-    """A path or a DataFrame, or a list of them."""
-    if isinstance(data, list | tuple) and not data:
-        raise CallError("data is an empty list")
-    if isinstance(data, list | tuple):
-        return list(data)
-    return [] if data is None else [data]
-
-
-def _flag(name: str, value: Any) -> bool | None:
-    if value not in (None, True, False):
-        raise CallError(f"{name} must be True or False, not {value!r}")
-    return None if value is None else bool(value)
-
-
-def _integer(name: str, value: Any, least: int, most: int = limits.COUNT) -> int | None:
-    if value is None:
-        return None
-    with suppress(TypeError):
-        number = int(value) if isinstance(value, float) and value.is_integer() else operator.index(value)
-        if least <= number <= most:
-            return number
-    raise CallError(f"{name} must be a whole number from {least} to {most:.0e}, not {value!r}")

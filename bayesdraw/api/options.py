@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from fractions import Fraction
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -13,8 +13,8 @@ from ..bayes import Belief
 from ..engine.request import ALL, Request, Target
 from ..engine.run import with_hidden_urn
 from ..engine.stopping import possible_draws
-from ..errors import CallError, option
-from ..labels import counted
+from ..errors import CallError, Place, option
+from ..labels import counted, for_shell
 from ..model.deferred import AnyPrior
 from ..model.draws import NOTHING, Batch, total_of
 from ..model.groups import Group
@@ -63,6 +63,7 @@ class Options(NamedTuple):
     mass: Any = "0.95"
     trials: int | None = None
     from_: Any = None
+    copies: int | None = None
 
     @property
     def simulates(self) -> bool:
@@ -82,6 +83,7 @@ class Options(NamedTuple):
     def check(self) -> None:
         exclusive(observe=self.observe, data=self.data or None)
         exclusive(every=self.every, final=self.final)
+        exclusive(by=self.reading.get("by"), copies=self.copies)
         if self.reading and not self.data:
             raise CallError(f"--{next(iter(self.reading)).replace('_', '-')} goes with --data")
         if sum(isinstance(value, str) and value == "-" for value in (*self.data, self.prior)) > 1:
@@ -133,7 +135,8 @@ def _check_choice(hypotheses: Hypotheses, targets: Sequence[Target]) -> None:
     if hypotheses.lone_unknown and not all(isinstance(target.subject, Group) for target in targets):
         chance = "p" if hypotheses.outcome_of("p") is not None else f"P({hypotheses.outcomes.label(0)})"
         rival = next((f"P({hypotheses.outcomes.label(other)})" for other in hypotheses.outcomes.elsewhere(0)), "0.5")
-        hint = f"Stop on a condition, as in --until '{chance} > {rival}=0.95'. In a study, that replaces --final."
+        example = for_shell(f"{chance} > {rival}=0.95")
+        hint = f"Stop on a condition, as in --until {example}. In a study, that replaces --final."
         raise CallError("the only hypothesis is an `unknown`, so there is none to decide for", hint)
 
 
@@ -210,6 +213,22 @@ def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Reque
     draws = first_given(options.draws, DEFAULT_CAP if request.until else scenario.draws, DEFAULT_DRAWS)
     request = replace(with_hidden_urn(request), draws=draws)
     return request, Source(request.simulate(draws))
+
+
+def copies_of(scenario: Scenario, options: Options, note: Note) -> Iterator[tuple[Request, Source]]:
+    """The same call on the seeds S, S + 1 and so on; or without --copies, just once."""
+    first, made = prepare_run(scenario, options, note)
+    if not options.copies:
+        yield first, made
+        return
+    if first.seed_used is None:
+        hint = "Simulate the draws with --draws N, or give each copy its own prior with --prior random."
+        raise CallError("these draws are real, so all the copies would be alike", hint, Place("--copies"))
+    made = made._replace(batches=made.batches if first.hidden else list(made.batches))  # real draws are read once
+    yield first, made
+    for seed in range(first.seed + 1, first.seed + options.copies):
+        request, own = prepare_run(scenario, options._replace(seed=seed), lambda message: None)
+        yield request, own if first.hidden else Source(made.batches)
 
 
 def _going_on(request: Request, made: Source) -> Request:

@@ -9,79 +9,54 @@ import click
 from ..errors import BayesdrawError, CallError, Place, located
 from ..reading.scenario import bundled
 from ..render.files import write_chunks
-from .flags import Text, complete_scenario, with_flags
+from .flags import Command, Text, complete_scenario, with_flags
 from .stderr import Progress, note, say
 
 _DATA = "data column count out-of running where source sheet encoding"
 
 
-@click.command(short_help="Simulate or weigh draws, with a Bayes table after each.")
+@click.command(cls=Command, short_help="Simulate or weigh draws, with a Bayes table after each.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     f"draws seed truth from observe {_DATA} by replacement prior until every final ask mass "
-    "exact decimal digits top format csv wide output plot"
+    "exact decimal digits top view worksheet copies format csv wide output plot"
 )
 def run(scenario: str, **flags: Any) -> None:
     """\b
     Examples:
       bayesdraw run urn.yaml --draws 200
       bayesdraw run urn.yaml --observe green,red
-      bayesdraw run coin.yaml --data tosses.csv --final --ask 'p > 0.5'
+      bayesdraw run coin.yaml --data tosses.csv --final --ask "p > 0.5"
       bayesdraw run dice.yaml --data rolls.xlsx --by pupil
+      bayesdraw run medical-test.yaml --view tree
+      bayesdraw run urn.yaml --draws 20 --output lesson.html
       bayesdraw run dice.yaml --until 0.99 --csv | tail -3
 
     Shows prior, likelihood, numerator and posterior after each draw. SCENARIO is a YAML file, or the name of a
     bundled one. --observe, --data, --column, --count, --where, --until and --ask may be repeated.
     """
-    from ..api.options import CHART_DETAIL, PLOT_DETAIL, prepare_run
-    from ..engine.result import Result
-    from ..engine.run import run_steps
-    from ..report.doubts import doubts
-    from ..report.run_report import ending
-    from .output import gather, write_run
+    from .output import gather
+    from .runs import run_by, run_copies, run_once
 
     with Progress() as progress:
         loaded, options, output = gather(scenario, flags)
         if "-" in options.data and sys.stdin.isatty():
             progress.stop()
-        if "by" in options.reading:
-            from .by import run_by
-
-            run_by(loaded, options, output, progress)
-            return
-        request, source = prepare_run(loaded, options, note)
-        is_data = output.form in ("csv", "json")
-        if request.seed_used not in (None, options.seed, loaded.seed) and (is_data or request.final or output.output):
-            note(f"the seed is {request.seed}.")
-        if options.ask and output.form == "csv" and not output.wide:
-            note("this CSV has no column for --ask; --wide has.")
-        elif request.hypotheses.lone_unknown and output.form == "csv" and not options.ask:
-            note("the only hypothesis always has a posterior of 1. For its chances, use --wide with --ask, or JSON.")
-        detail = PLOT_DETAIL if output.plot else CHART_DETAIL if output.form == "table" else 0
-        parts = run_steps(request, progress.counting(source.batches, request.draws), detail=detail)
-        if output.output is None and sys.stdout.isatty():  # the bar makes way for the output
-            parts = progress.until(parts, Result if output.form == "json" else object)
-        with output.opened() as (file, plot):
-            result = write_run(parts, output.writer(request, file), to_the_end=output.plot is not None)
-            plot(result)
-    source.report(result.draws)
-    if is_data and (why := ending(result)):
-        note(why)
-    if output.form == "csv":
-        for lines in doubts(result, output.style):
-            note("\n".join(lines))
+        kind = run_copies if options.copies else run_by if "by" in options.reading else run_once
+        notes = list(kind(loaded, options, output, progress))
+    for message in notes:
+        note(message)
 
 
-@click.command(short_help="Update one draw at a time, at a prompt.")
+@click.command(cls=Command, short_help="Update one draw at a time, at a prompt.")
 @click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
-@click.option("--quiz", is_flag=True, help="Ask for your estimate before each table.")
 @with_flags(
     f"seed truth from observe {_DATA} replacement prior until ask mass "
-    "exact decimal digits top format csv wide output plot",
+    "exact decimal digits top view quiz worksheet format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
     data="Real draws already made, from a file such as `save` writes.",
     until="Cut `draw N` short once any hypothesis, or that one or a condition, reaches P.",
-    format="At the end, write the run as csv, json, markdown or latex.",
+    format="At the end, write the run as csv, json, markdown, latex or html.",
     output="At the end, write the run to this file.",
     plot="At the end, draw a .png, .svg or .pdf.",
 )
@@ -98,6 +73,8 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
     from ..api.options import PLOT_DETAIL, real_draws
     from ..api.session import Session
     from ..engine.run import run_steps
+    from ..render.guesses import with_estimates
+    from ..report.quiz import quiz_report
     from .output import gather, write_run
     from .prompt import Prompt
 
@@ -108,50 +85,73 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
     given = real_draws(options, session.request.hypotheses.outcomes, note) if options.has_draws else None
     piped = output.form != "table" and output.output is None
     screen, keeps = sys.stderr if piped else sys.stdout, bool(piped or output.output or output.plot)
-    prompt = Prompt(session, output.style, screen, [scenario, f"{scenario}.yaml"], quiz, keeps)
+    if output.style.worksheet and not (piped or output.output):
+        raise CallError("in step, --worksheet is for what is written at the end", "Add --output sheet.tex.")
+    prompt = Prompt(
+        session, output.style._replace(worksheet=False), screen, [scenario, f"{scenario}.yaml"], quiz, keeps
+    )
     with output.opened() as (file, plot):
         cut_short = prompt.converse(given)
         plot(session.result(PLOT_DETAIL if output.plot else 0))
         if piped or output.output:
-            write_run(run_steps(session.so_far(), session.batches()), output.writer(session.so_far(), file))
+            request, guesses = session.so_far(), prompt.guesses
+            with with_estimates(file, output.form, guesses) as draft:
+                last = [] if output.style.worksheet else list(quiz_report(guesses))
+                write_run(run_steps(request, session.batches()), output.writer(request, draft, last))
     if cut_short:
         raise cut_short
 
 
-@click.command(short_help="Exact probabilities for an urn, with the working.")
+@click.command(cls=Command, short_help="Exact probabilities for an urn, with the working.")
 @click.argument("scenario", shell_complete=complete_scenario)
 @click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
-@with_flags("replacement exact decimal digits top format output", format="table, json, markdown or latex. [table]")
+@with_flags(
+    f"draws seed from observe {_DATA} replacement prior exact decimal digits top view format output",
+    draws="Ask about N draws. [as many as the longest sequence]",
+    seed="The seed of --prior random.",
+    observe="Draws already made: green,red or heads=8,tails=7.",
+    data="Draws already made, from a text file or a workbook, or - for standard input.",
+    view="table, or a tree of the draws. [table]",
+    format="table, json, markdown, latex or html. [table]",
+    **{"from": "The source that the query is about."},
+)
 def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     """\b
     Examples:
-      bayesdraw prob five-balls.yaml 'blue and not triangle'
-      bayesdraw prob five-balls.yaml 'blue given triangle'
-      bayesdraw prob five-balls.yaml 'blue then red' --no-replacement
-      bayesdraw prob five-balls.yaml 'color given triangle'
-      bayesdraw prob deck.yaml 'kind by color'
+      bayesdraw prob five-balls.yaml "blue given triangle"
+      bayesdraw prob five-balls.yaml "(blue then red) or (red then blue)"
+      bayesdraw prob deck.yaml "at least 2 ace" --draws 5
+      bayesdraw prob deck.yaml "same suit" --draws 5
+      bayesdraw prob deck.yaml "kind by color"
+      bayesdraw prob dice.yaml "sum >= 10" --draws 2 --observe 4,2,5
+      bayesdraw prob coin.yaml "count heads" --draws 9 --observe heads=8,tails=7
 
-    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior.
+    Answers a question about the file's urn; if it has none, about its hypotheses, averaged by their prior. After
+    --observe or --data it is about the draws to come, and the hypotheses are averaged by their posterior.
     """
-    from ..api.functions import answer_query
+    from ..api.asking import answer_query
     from ..render.json import document
     from ..render.pages import Page
     from .output import gather
 
-    loaded, options, output = gather(scenario, flags)
-    if output.form == "csv":
-        raise CallError("prob has no CSV output", "Use --format json.")
-    answer = answer_query(loaded, " ".join(query), options.replacement, output.style)
+    with Progress() as progress:
+        loaded, options, output = gather(scenario, flags)
+        if output.form == "csv":
+            raise CallError("prob has no CSV output", "Use --format json.")
+        if "-" in options.data and sys.stdin.isatty():
+            progress.stop()
+        answer = answer_query(loaded, " ".join(query), options, output.style, progress.show)
+        encoded = document(answer) if output.form == "json" else b""
     for message in answer.notes[len(loaded.notes) :]:
         note(message)
     with output.opened() as (file, _):
         if output.form == "json":
-            write_chunks([document(answer)], file)
+            write_chunks([encoded], file)
         else:
             Page(output.form, file).end(answer.blocks())
 
 
-@click.command(short_help="How many draws does it take, and how often is the answer wrong?")
+@click.command(cls=Command, short_help="How many draws does it take, and how often is the answer wrong?")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     f"draws seed truth from trials observe {_DATA} replacement prior until final "
@@ -186,17 +186,17 @@ def study(scenario: str, **flags: Any) -> None:
         with Progress() as progress:
             done = carry_out_study(loaded, options, note, progress.show)
         plot(done)
-        if output.form in ("csv", "json"):
+        if output.is_data:
             from ..render import csv, json, records
 
             write_chunks(
                 [csv.study_csv(done) if output.form == "csv" else json.document(records.StudyResult.of(done))], file
             )
         else:
-            Page(output.form, file).end(study_report(done, output.style, loaded.description))
+            Page(output.form, file).end(study_report(done, output.style, described=True))
     if done.request.random_prior:
         note(f"the random prior has seed {done.request.seed}.")
-    if done.trials and output.form in ("csv", "json"):
+    if done.trials and output.is_data:
         errors = ", ".join(f"{name} {error:.2g}" for name, error in done.standard_errors.items())
         note(f"{method_words(done)} Standard errors: {errors}.")
     elif output.form == "csv":
@@ -219,7 +219,7 @@ def list_() -> None:
     Terminal(sys.stdout).show([Table("", ("Scenario", "Title"), rows, texts=[1])])
 
 
-@click.command(short_help="Print a bundled scenario, to start a file from.")
+@click.command(cls=Command, short_help="Print a bundled scenario, to start a file from.")
 @click.argument("name", shell_complete=complete_scenario)
 def show(name: str) -> None:
     """\b
@@ -232,7 +232,7 @@ def show(name: str) -> None:
         sys.stdout.buffer.write(file.read())
 
 
-@click.command(short_help="Validate scenario files, and say what was understood.")
+@click.command(cls=Command, short_help="Validate scenario files, and say what was understood.")
 @click.argument("files", nargs=-1, required=True, metavar="FILE...", shell_complete=complete_scenario)
 def check(files: tuple[str, ...]) -> None:
     """\b

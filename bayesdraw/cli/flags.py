@@ -37,7 +37,7 @@ class _Integer(click.ParamType):  # type: ignore[type-arg]
         if number.denominator != 1 or number < self.least or "%" in str(value):
             self.fail(f"{value} is not a whole number, {self.least} or more.", param, ctx)
         if number > self.most:
-            cause = f"it is past the limit of {self.most:.0e}." if self.most > 99 else f"the most is {self.most}."
+            cause = f"it is past the limit of {self.most:.0e}." if self.most > 9999 else f"the limit is {self.most:,}."
             self.fail(cause, param, ctx)
         return int(number)
 
@@ -60,7 +60,8 @@ class _Flag(NamedTuple):
 
 _FILE = click.Path(readable=False, allow_dash=True)
 _POSITIVE = _Integer(1, limits.COUNT)
-_FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex"])
+_FORMATS = click.Choice(["table", "csv", "json", "markdown", "latex", "html"])
+_VIEWS = click.Choice(["table", "tree", "counts", "odds"])
 _REPEATED = ("observe", "data", "column", "count", "where", "until", "ask", "wrong")
 _FLAGS = {
     "--draws -n": _Flag("N", "Simulate N draws from the hidden urn.", _Integer(0, limits.COUNT)),
@@ -82,24 +83,52 @@ _FLAGS = {
     "--sheet": _Flag("NAME", "The workbook's sheet. [the first]", Text()),
     "--encoding": _Flag("NAME", "The data's encoding. [UTF-8]"),
     "--replacement/--no-replacement": _Flag("", "Put each ball back, or not. [as the file says]"),
-    "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1 or a formula 1/n."),
+    "--prior": _Flag("P", "uniform, random, a CSV file or -, weights 2,1,1, odds 1:9 or a formula 1/n."),
     "--until": _Flag(
-        "[NAME=]P", "Stop once any hypothesis reaches P; or that one, or a condition: 'p > 0.5=0.95'.", Text()
+        "[NAME=]P", 'Stop once any hypothesis reaches P; or that one, or a condition: "p > 0.5=0.95".', Text()
     ),
     "--every": _Flag("K", "One step for every K draws.", _POSITIVE),
     "--final": _Flag("", "One step for all the draws.", default=False),
-    "--ask": _Flag("CONDITION", "The probability of a group, such as 'p > 0.5' or 'P(red) < 0.2'.", Text()),
+    "--ask": _Flag("CONDITION", 'The probability of a group, such as "p > 0.5" or "P(red) < 0.2".', Text()),
     "--mass": _Flag("P", "The mass of credible sets and intervals. [0.95]", default="0.95"),
     "--exact": _Flag("", "Always fractions.", default=False),
     "--decimal": _Flag("", "Never fractions.", default=False),
     "--digits": _Flag("D", "Significant digits on screen. [4]", _Integer(1, 17)),
     "--top": _Flag("K", "Rows on screen. [20]", _POSITIVE, 20),
-    "--format": _Flag("F", "table, csv, json, markdown or latex. [table]", _FORMATS),
+    "--view": _Flag("V", "Show each step as a table, tree, counts or odds. [table]", _VIEWS, "table"),
+    "--quiz": _Flag("", "Ask for your estimate before each step is shown.", default=False),
+    "--worksheet": _Flag("", "Leave the numbers blank. Without it, the same call is the answer key.", default=False),
+    "--copies": _Flag("N", "N runs on successive seeds, each on its own page.", _Integer(1, limits.COPIES)),
+    "--format": _Flag("F", "table, csv, json, markdown, latex or html. [table]", _FORMATS),
     "--csv": _Flag("", "Short for --format csv.", default=False),
     "--wide": _Flag("", "CSV with one row a step and one column a hypothesis.", default=False),
     "--output -o": _Flag("FILE", "Write to this file, in the format of its extension.", _FILE),
     "--plot": _Flag("FILE", "Also draw a .png, .svg or .pdf.", _FILE),
 }
+_PURPOSES = {
+    "The draws": "draws seed truth from trials observe data",
+    "How to read --data": "column count out-of running where source by sheet encoding",
+    "The urns and the prior": "replacement prior",
+    "The plan": "wrong sequential",
+    "What to work out": "until every final ask mass",
+    "How to show it": "view exact decimal digits top",
+    "For the classroom": "quiz worksheet copies",
+    "Where it goes": "format csv wide output plot",
+    "Other": "help",
+}
+
+
+class Command(click.Command):
+    """Its --help groups the flags by purpose."""
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        records = {name[2:]: each.get_help_record(ctx) for each in self.get_params(ctx) for name in each.opts}
+        for purpose, names in _PURPOSES.items():
+            if rows := [record for name in names.split() if (record := records.get(name))]:
+                with formatter.section(purpose):
+                    formatter.write_dl(rows)
+
+
 _Command = TypeVar("_Command", bound=Callable[..., Any])
 
 

@@ -5,11 +5,11 @@ from typing import Any
 import click
 
 from ..render.files import write_chunks
-from .flags import complete_scenario, with_flags
+from .flags import Command, complete_scenario, with_flags
 from .stderr import Progress, note
 
 
-@click.command(short_help="How many draws must I take, and what do I do with the result?")
+@click.command(cls=Command, short_help="How many draws must I take, and what do I do with the result?")
 @click.argument("scenario", shell_complete=complete_scenario)
 @with_flags(
     "wrong sequential replacement digits format csv output plot",
@@ -20,7 +20,7 @@ def plan(scenario: str, wrong: tuple[str, ...], sequential: bool, **flags: Any) 
     """\b
     Examples:
       bayesdraw plan inspection.yaml
-      bayesdraw plan inspection.yaml --wrong 1% --wrong 'bad lot=10%'
+      bayesdraw plan inspection.yaml --wrong 1% --wrong "bad lot=10%"
       bayesdraw plan inspection.yaml --sequential --output bench.tex
 
     Finds the fewest draws, and the cut-off, that decide between two known urns of two outcomes within the risks that
@@ -46,4 +46,4 @@ def plan(scenario: str, wrong: tuple[str, ...], sequential: bool, **flags: Any) 
 
             write_chunks([document(PlanResult.of(made))], file)
         else:
-            Page(output.form, file).end(plan_report(made, output.style, loaded.description))
+            Page(output.form, file).end(plan_report(made, output.style, described=True))

@@ -104,7 +104,8 @@ class Cohort:
             for name, size, stop in zip(names, sizes, accumulate(sizes), strict=True):
                 own = [steps.of_one_run(slice(stop - size, stop))] if steps and size else []
                 belief = own[0].after if own else self.request.prior
-                yield name, [*own, Result(self.request, belief, (belief.seen,) if detail else ())]
+                in_order = self.parts is not None and size == belief.seen.total
+                yield name, [*own, Result(self.request, belief, (belief.seen,) if detail else (), in_order)]
 
 
 def _final_block(names: Sequence[str], steps: SeparateSteps) -> Block:

@@ -37,7 +37,7 @@ def run_steps(
         belief = steps.after
         yield steps
         del steps  # with a million hypotheses, its columns would take room from the summary
-    yield Result(request, belief, history.tallies())
+    yield Result(request, belief, history.tallies(), history.in_order)
 
 
 def finish(parts: Iterable[Steps | Result]) -> tuple[list[Steps], Result]:

@@ -21,8 +21,10 @@ from ..numbers.logs import Logs
 from ..numbers.probabilities import Probabilities
 from ..numbers.rationals import Rationals
 from . import sampler
+from .contents import Balls
 from .draws import NOTHING, Batch, Draws, Seen, Tallies, Tally
 from .holding import Holding
+from .outcomes import Observer
 from .sourced import SourcedOutcomes
 from .urns import Urns
 
@@ -131,6 +133,15 @@ class Sources:
     def place_of(self, outcome: int, row: int) -> tuple[int, int]:
         source = 0 if self.shared[row] else int(self.outcomes.source_of[outcome])
         return source, int(self.outcomes.plain_of[outcome])
+
+    def of_source(self, source: int, seen: Tally) -> Urns:
+        """The urns of one source, with what they hold after these draws as their contents."""
+        urns, own = self._urns[source], np.array(self.outcomes.by_source[source])
+        if urns.fixed or not seen.total:
+            return urns
+        holding, labels = self.holding(own, seen), map(self.outcomes.bare, map(self.outcomes.label, own.tolist()))
+        balls = tuple(Balls(*pair, slice(0, len(self))) for pair in zip(labels, holding.amounts, strict=True))
+        return Urns(replace(urns.contents, balls=balls, written_total=holding.total).seen_by(Observer({})), urns.add)
 
     # The chance of some draws
 

@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any
 
 from ..errors import ImpossibleDraw, InputError, Place, clip, located
-from ..labels import listing, loose
+from ..labels import for_shell, listing, loose
 from ..model.deferred import AnyPrior, prior_of
 from ..model.draws import Batch
 from ..model.groups import Group
@@ -16,7 +16,7 @@ from ..model.outcomes import Outcomes
 from ..model.prior import Prior, check_some, check_weights
 from ..model.sourced import SourcedOutcomes
 from ..model.sources import AnyUrns
-from ..numbers.numerals import NUMBER
+from ..numbers.numerals import NUMBER, read_odds
 from ..numbers.operations import RowError
 from ..numbers.rationals import Rationals
 from .observations import Observations
@@ -77,7 +77,7 @@ def _written_amounts(written: str, hypotheses: Hypotheses) -> list[tuple[str, st
         return None
     is_parameter = items[0][0].strip() in hypotheses.parameter_names
     if len(items) == 1 and items[0][0].strip() == "p" and any(family.p_is for family in hypotheses.families):
-        example = ",".join(map("{}={}".format, hypotheses.outcomes.labels(2), (0.6, 0.4)))
+        example = for_shell(",".join(map("{}={}".format, hypotheses.outcomes.labels(2), (0.6, 0.4))))
         raise InputError("the p of an `unknown` names no hypothesis", f"Give each outcome's chance, as in {example}")
     return None if len(items) == 1 and is_parameter else items
 
@@ -113,10 +113,11 @@ def read_targets(until: Any, hypotheses: Hypotheses) -> Iterator[tuple[int | Gro
             yield None, read_probability(target)
             continue
         name, _, level = target.rpartition("=")
+        hint = f"Write {for_shell(target + '=0.95')}."
         if hypotheses.match(name) is None and hypotheses.match(target) is not None:
-            raise InputError(f"'{clip(target)}' is a hypothesis, with no threshold", f"Write '{target}=0.95'.")
+            raise InputError(f"'{clip(target)}' is a hypothesis, with no threshold", hint)
         if hypotheses.match(name) is None and (name.endswith(tuple("<>!=")) or re.search("[<>]", level)):
-            raise InputError(f"'{clip(target)}' is a condition, with no threshold", f"Write '{target}=0.95'.")
+            raise InputError(f"'{clip(target)}' is a condition, with no threshold", hint)
         yield _subject(name, hypotheses) if name else None, read_probability(level)
 
 
@@ -138,7 +139,7 @@ def read_group(condition: str, hypotheses: Hypotheses) -> Group:
 
 def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> AnyPrior:
     """Weights in the file's order or by name, or a formula of the parameters."""
-    items = split(prior) if isinstance(prior, str) else _in_order(prior, hypotheses)
+    items = read_odds(prior) or split(prior) if isinstance(prior, str) else _in_order(prior, hypotheses)
     is_formula = isinstance(prior, str) and not (items and all(map(NUMBER.fullmatch, items)))
     if not is_formula and len(items) != len(hypotheses):
         cause = f"there are {len(hypotheses):,} hypotheses, and this gives weights for {len(items):,}"
@@ -153,7 +154,7 @@ def read_prior_argument(prior: Any, hypotheses: Hypotheses, note: Note) -> AnyPr
         raise InputError(f"hypothesis '{hypotheses.name(error.row)}': {error.cause}", error.hint) from None
     except InputError as error:
         if is_formula and not NUMBER.fullmatch("".join(items[:1])):
-            kinds = "A prior is uniform, random, a CSV file, weights such as 2,1,1 or a formula such as 1/n."
+            kinds = "A prior is uniform, random, a CSV file, weights (2,1,1), odds (1:9) or a formula (1/n)."
             error.hint = f"{error.hint} {kinds}".lstrip()
         raise
     if not is_formula and (missed := missed_total(list(map(label_text, items)), "prior")):

@@ -13,7 +13,7 @@ from ..engine.operating import Plan
 from ..engine.sequential import SequentialPlan
 from ..report.plan_report import plan_report
 from ..report.style import Style
-from .records import Record, Shown
+from .records import Record, Shown, SparseRecord
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -27,8 +27,8 @@ class PlanStep(Record):
 
 
 @dataclass(frozen=True, eq=False, repr=False)
-class PlanResult(Shown, Record):
-    """The fields that belong to the other kind of plan are None, and are not among its keys."""
+class PlanResult(Shown, SparseRecord):
+    """The fields that belong to the other kind of plan are None."""
 
     draws: int | None
     outcome: str
@@ -39,11 +39,6 @@ class PlanResult(Shown, Record):
     wrong: dict[str, float]
     mean: dict[str, float] | None
     _plan: Plan = field(repr=False)
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for key in [key for key, value in self.items() if value is None]:
-            del self[key]
 
     @classmethod
     def of(cls, plan: Plan, notes: Sequence[str] = ()) -> PlanResult:

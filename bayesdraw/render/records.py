@@ -14,16 +14,14 @@ import numpy as np
 
 from .. import limits
 from ..engine.estimates import Estimate
-from ..engine.probability import Conditional, JointTable, Solution
 from ..engine.result import Result
 from ..engine.study import Study
-from ..model.events import Query
 from ..numbers.probabilities import Probability
 from ..report.blocks import Block
-from ..report.run_report import summary
+from ..report.figures import Figuring
 from ..report.study_report import study_curves, study_report
 from ..report.style import Style
-from ..report.tables import Tables
+from ..report.summary import summary
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -36,6 +34,15 @@ class Record(dict[str, Any]):
 
     def __post_init__(self: Any) -> None:
         self.update((each.name, getattr(self, each.name)) for each in fields(self) if each.repr)
+
+
+class SparseRecord(Record):
+    """A field that is None is not among its keys."""
+
+    def __post_init__(self) -> None:
+        super().__post_init__()
+        for key in [key for key, value in self.items() if value is None]:
+            del self[key]
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -53,9 +60,9 @@ class Shown:
         return text.getvalue().rstrip()
 
     def _repr_html_(self) -> str:
-        from .markup import HTML
+        from .hypertext import HTML
 
-        return HTML.start + HTML.render(self.blocks()) + HTML.end
+        return f'<div class="tex2jax_ignore mathjax_ignore">\n{HTML.render(self.blocks())}</div>\n'
 
     def _repr_pretty_(self, printer: Any, cycle: bool) -> None:
         printer.text(repr(self))
@@ -121,7 +128,7 @@ class Summary(Shown, Record):
             return each.mean, each.sd, median, interval
 
         return cls(
-            partial(summary, result, Tables(hypotheses, Style(exact))),
+            partial(summary, result, Figuring(hypotheses, Style(exact))),
             list(notes),
             draws=result.draws,
             leaders=hypotheses.names(result.leaders),
@@ -191,37 +198,3 @@ class StudyResult(Shown, Record):
         from .plot import study_figure
 
         return study_figure(self._study)
-
-
-@dataclass(frozen=True, eq=False, repr=False)
-class Answer(Shown, Record):
-    """Of `prob`. The fields that do not apply to the question are None, and are not among its keys."""
-
-    trait: str | None = None
-    traits: list[str] | None = None
-    probability: Fraction | dict[str, Fraction] | dict[str, dict[str, Fraction]] = Fraction(0)
-    evidence: Fraction | None = None
-    rows: list[dict[str, Any]] | None = None
-    margins: list[dict[str, Fraction]] | None = None
-    independent: bool | None = None
-
-    def __post_init__(self) -> None:
-        super().__post_init__()
-        for key in [key for key, value in self.items() if value is None]:
-            del self[key]
-
-    @classmethod
-    def of(cls, query: Query, solution: Solution, blocks: list[Block], notes: Sequence[str] = ()) -> Answer:
-        answer = partial(cls, blocks.copy, list(notes))
-        if isinstance(solution, Conditional):
-            return answer(probability=solution.value)
-        if isinstance(solution, JointTable):
-            traits, margins = [solution.down, solution.across], [solution.row_totals, solution.column_totals]
-            return answer(
-                traits=traits, probability=solution.cells, margins=margins, independent=not solution.dependent
-            )
-        posteriors = {row.name: row.posterior for row in solution.rows}
-        if not query.given:
-            return answer(trait=solution.trait, probability=posteriors)
-        rows = [row._asdict() for row in solution.rows]
-        return answer(trait=solution.trait, probability=posteriors, evidence=solution.evidence, rows=rows)

@@ -195,7 +195,9 @@ def test_a_byte_order_mark_and_crlf_change_nothing(bd, write):
 
 
 def test_finding_a_scenario(bd, write):
-    assert "bundled urn.yaml" in bd("run urn").err
+    assert bd("run urn.yaml").out.startswith("Six balls. How many are red? (bundled)")
+    assert (bd("run urn.yaml").err, bd("run urn --csv --seed 1").err) == ("", "")
+    assert "bundled urn.yaml" in bd("run urn.yaml --csv").err
     assert bd("run ./urn.yaml").status == 1
     assert "folder" in bd("run .").err
     assert "Did you mean 'dice'?" in bd("run dices").err
