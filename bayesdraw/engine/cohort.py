@@ -15,7 +15,7 @@ from .. import limits
 from ..bayes import Belief, Steps
 from ..errors import ImpossibleDraw, InputError, Place, clip
 from ..model.draws import CELLS, Batch, Draws, SeparateTallies, Tallies, blocks_of
-from ..model.runs import DrawsInRuns, Runs, TalliesInRuns
+from ..model.separate import DrawsInRuns, Runs, TalliesInRuns
 from .fit import poor_fits
 from .request import Request
 from .result import Result

@@ -9,7 +9,7 @@ import numpy as np
 
 from ..bayes import Belief, Beliefs, Steps
 from ..model.draws import CELLS, NOTHING, SeparateTallies
-from ..model.runs import Runs
+from ..model.separate import Runs
 from ..numbers.probabilities import Probabilities
 from .request import Target
 from .stopping import decide
