@@ -6,9 +6,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..bayes import BayesTable, Belief, Steps
-from ..errors import TooLong
 from ..model.draws import NOTHING
-from ..model.prior import ROUNDED
 from ..numbers import integers
 from ..numbers.rationals import Rationals
 
@@ -19,10 +17,8 @@ def exact_weights(belief: Belief, rows: np.ndarray, digits: float) -> np.ndarray
 
 
 def _numerator(belief: Belief, rows: np.ndarray, digits: float) -> Rationals:
-    if belief.hypotheses.prior.rounded:
-        raise TooLong(ROUNDED, "Leave out --exact.")
-    prior = belief.hypotheses.prior.exact(rows, digits)
-    return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits)
+    prior = belief.hypotheses.prior.unrounded(rows, digits)
+    return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits, in_proportion=True)
 
 
 def exact_belief(belief: Belief, digits: float) -> Belief:
@@ -44,7 +40,10 @@ def exact_tables(steps: Steps, digits: float) -> Iterator[BayesTable]:
         numerator = prior.fractions * Rationals(tops, np.array([bottom], object))
         evidence = numerator.sum()
         integers.check_length(evidence.denominator.bit_length(), digits)
-        posterior = table.posterior.with_exact(numerator.shares(digits))
+        if seen.total:
+            posterior = table.posterior.with_exact(numerator.shares(digits))
+        else:  # the same, without dividing a long tally's multinomial coefficient out again
+            posterior = exact_belief(steps.beliefs.at(step), digits).posterior
         yield BayesTable(
             prior=prior,
             likelihood=table.likelihood.with_exact(chances),

@@ -102,7 +102,7 @@ class Urns:
         """What an amount has become once so many of its balls were drawn."""
         if self.fixed:
             return amount
-        change = integers.times(self.add, np.asarray(drawn)[..., None])
+        change = integers.times(np.asarray(drawn)[..., None], self.add)
         return np.asarray(np.maximum(integers.plus(amount, change), 0))
 
     def amounts(self, outcomes: np.ndarray, drawn: np.ndarray) -> np.ndarray:
@@ -165,9 +165,8 @@ class Urns:
         drawn = seen.count(draws.outcomes)
         if self.fixed:
             return self.chances(draws.outcomes, drawn, seen.total), draws.codes
-        steps = np.arange(len(draws))
         drawn = drawn[draws.codes] + draws.earlier_alike()
-        return self.chances(draws.outcomes[draws.codes], drawn, seen.total + steps), steps
+        return self.chances(draws.outcomes[draws.codes], drawn, seen.total - 1 + draws.drawn()), np.arange(len(draws))
 
     def _powers(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
         """In a fixed urn, three reds have the chance (5/9)**3."""
@@ -242,7 +241,7 @@ class Urns:
     @cached_property
     def _first_cumulative(self) -> np.ndarray:
         scale = np.where(self.add == 0, self.contents.total, 1)  # probabilities can be too long for a float
-        return integers.ratio(self.contents.table, scale).T.cumsum(axis=1)
+        return np.ascontiguousarray(integers.ratio(self.contents.table, scale).cumsum(axis=0).T)
 
     def likelihood_in_any_order(self, seen: Tally, batch: Batch, in_order: Logs, feasible: np.ndarray) -> Probabilities:
         """The table's column: `likelihood` times the multinomial coefficient.
@@ -261,8 +260,13 @@ class Urns:
             return Probabilities(value, log2)
         return Probabilities(value * defined, np.where(defined, log2, -np.inf))
 
-    def exact_likelihood(self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float) -> Rationals:
-        """Of a tally in any order, for these urns, which must allow it. Raises TooLong past so many digits."""
+    def exact_likelihood(
+        self, seen: Tally, tally: Tally, rows: np.ndarray, digits: float, in_proportion: bool = False
+    ) -> Rationals:
+        """Of a tally in any order, for these urns, which must allow it. Raises TooLong past so many digits.
+
+        With `in_proportion`, a long factor that they all share may be left out.
+        """
 
         def now(amount: np.ndarray, drawn: int) -> np.ndarray:
             return np.asarray(self._after(amount, drawn)[rows])
@@ -275,7 +279,7 @@ class Urns:
         )
         if self.fixed:
             powers = product_of_powers(((Rationals(amount, total), count) for amount, count, _ in kinds), digits)
-            return powers * Rationals.of(counting.multinomial(tally.counts))
+            return powers if in_proportion else powers * Rationals.of(counting.multinomial(tally.counts))
         add, choices = integers.pick(self.add, rows), np.frompyfunc(counting.choices, 3, 1)
         length = np.frompyfunc(counting.choices_length, 3, 1)(total, add, tally.total).max()
         integers.check_column(length, len(rows), digits)
