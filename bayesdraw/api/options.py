@@ -112,7 +112,7 @@ def make_request(scenario: Scenario, options: Options, note: Note, simulating: b
     if options.prior is not None:
         hypotheses = replace(hypotheses, prior=_prior(options.prior, hypotheses, seed, note))
     with option("--until"):
-        until = tuple(Target(*target) for target in read_targets(options.until, hypotheses))
+        until = tuple(_target(*target, simulating) for target in read_targets(options.until, hypotheses))
         _check_choice(hypotheses, until)
     with option("--mass"):
         mass = read_probability(options.mass)
@@ -129,6 +129,11 @@ def make_request(scenario: Scenario, options: Options, note: Note, simulating: b
             return request.hiding(read_truth(options.truth, hypotheses, scenario.add, note))
     named = scenario.urn if scenario.truth is None else scenario.truth
     return request if named is None else request.hiding(named)
+
+
+def _target(subject: int | Group | None, level: Fraction, simulating: bool) -> Target:
+    """Real draws often list one source after another. A comparison must not be settled by the first of them alone."""
+    return Target(subject, level, subject.compared if isinstance(subject, Group) and not simulating else ())
 
 
 def _check_choice(hypotheses: Hypotheses, targets: Sequence[Target]) -> None:

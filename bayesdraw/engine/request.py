@@ -27,6 +27,7 @@ class Target(NamedTuple):
 
     subject: int | Group | None  # a hypothesis's row, a group, or None for any hypothesis
     level: Fraction
+    awaited: tuple[range, ...] = ()  # the outcomes of each source that must have had a draw first
 
 
 @dataclass(frozen=True, eq=False, repr=False)

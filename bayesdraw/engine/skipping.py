@@ -45,7 +45,7 @@ def out_of_reach(belief: Belief, tally: Tally, targets: Sequence[Target]) -> boo
     """Whether it is sure that no target is met during these draws from fixed urns, in whatever order they come."""
     rivals = _log2_rivals(belief, tally)
     rounding = 0.01 + 1e-12 * (belief.seen.total + tally.total)
-    for subject, level in targets:
+    for subject, level, _ in targets:
         rival = rivals[subject] if isinstance(subject, int) else rivals.min()
         allowed = max(log2_of(1 - level), _RULED_OUT / 2) - log2_of(level)
         if rival <= allowed + rounding:

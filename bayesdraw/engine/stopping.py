@@ -83,6 +83,14 @@ def decide(beliefs: Beliefs, targets: Sequence[Target]) -> tuple[np.ndarray, np.
     return deciding, winners
 
 
+def stops(beliefs: Beliefs, targets: Sequence[Target]) -> np.ndarray:
+    """Which of these beliefs end a run that has more draws to come."""
+    deciding = decide(beliefs, targets)[0]
+    for outcomes in (own for target in targets for own in target.awaited):
+        deciding = deciding[beliefs.seen.count(np.array(outcomes))[deciding] > 0]
+    return deciding
+
+
 def _lowest_level(targets: Sequence[Target], subject: int | Group) -> Fraction:
     if isinstance(subject, int):
         return min(target.level for target in targets if target.subject in (None, subject))
@@ -129,7 +137,7 @@ def updates(belief: Belief, batches: Iterable[Batch], targets: Sequence[Target] 
         start = 0
         while start < len(batch):
             steps = update(belief, batch if len(batch) <= size and not start else batch[start : start + size])
-            if targets and len(deciding := decide(steps.beliefs, targets)[0]):
+            if targets and len(deciding := stops(steps.beliefs, targets)):
                 yield steps[: deciding[0] + 1]
                 return
             yield steps

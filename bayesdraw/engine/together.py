@@ -12,7 +12,7 @@ from ..model.draws import CELLS, NOTHING, SeparateTallies
 from ..model.separate import Runs
 from ..numbers.probabilities import Probabilities
 from .request import Target
-from .stopping import decide
+from .stopping import stops
 
 
 class SeparateSteps(Steps):
@@ -66,6 +66,6 @@ def up_to_targets(prior: Belief, draws: Runs, runs: int, targets: Sequence[Targe
     for _, some in blocks_of_runs(prior, draws, runs):
         meets = np.zeros((len(some), 1), np.int64)
         if len(some):
-            meets[decide(SeparateSteps.of(prior, some).beliefs, targets)[0]] = 1
+            meets[stops(SeparateSteps.of(prior, some).beliefs, targets)] = 1
         kept.append(some.so_far(meets) == meets)
     return draws[np.concatenate(kept)[:, 0]]

@@ -175,6 +175,11 @@ class SeparateTallies(Tallies):
     def so_far(self, counts: np.ndarray) -> np.ndarray:
         return counts
 
+    def distinct(self) -> tuple[SeparateTallies, np.ndarray]:
+        """Each different tally once, and the place among those of each row."""
+        counts, places = np.unique(self.counts, axis=0, return_inverse=True)
+        return SeparateTallies(self.outcomes, counts), places.ravel()
+
     @property
     def most_draws(self) -> int:
         return int(self.drawn().max())

@@ -30,6 +30,7 @@ class Group:
     members: np.ndarray  # a mask of the hypotheses that surely meet it
     others: np.ndarray  # and of those that surely do not
     doubts: tuple[Stretches | Contest, ...] = ()
+    compared: tuple[range, ...] = ()  # if it compares the chances of several sources, the outcomes of each
 
     @classmethod
     def of_one(cls, name: str, hypotheses: Hypotheses, row: int) -> Group:
@@ -63,7 +64,8 @@ class Group:
         others = ~members
         for doubt in doubts:
             members[doubt.rows] = others[doubt.rows] = False
-        return cls(condition.text, hypotheses, members, others, tuple(doubts))
+        named = [own for own in hypotheses.outcomes.by_source if any(outcome in own for outcome in chances.values())]
+        return cls(condition.text, hypotheses, members, others, tuple(doubts), tuple(named) if len(named) > 1 else ())
 
     def under_each(self, seen: Tallies | RunningTally) -> np.ndarray:
         """The probability that the condition holds, given each hypothesis and each set of counts."""

@@ -7,8 +7,11 @@ import numpy as np
 from ..engine.cohort import Cohort
 from ..engine.comparing import compare
 from ..engine.request import Request
-from ..engine.result import Result
+from ..engine.result import Result, group_probability
+from ..engine.stopping import decide
+from ..engine.together import SeparateSteps
 from ..labels import counted
+from ..model.draws import SeparateTallies, blocks_of
 from ..numbers.probabilities import Probability
 from .blocks import Block, Heading, Paragraph, Table
 from .chance_tables import intervals, rates
@@ -61,22 +64,29 @@ def _findings_header(request: Request) -> list[str]:
 
 
 def _rows(cohort: Cohort, style: Style) -> Iterator[list[str]]:
-    request = cohort.request
-    for names, steps in cohort.ends():
-        leading = compare(steps.beliefs) == 0
-        for row, name in enumerate(names):
-            result = Result(request, steps.beliefs.at(row))
-            if style.exact:
-                result = result.in_fractions(style.exact_digits)
-            cells = [name, f"{result.draws:,}"]
-            if request.hypotheses.lone_unknown:
-                cells += _chances(result, style)
-            else:
-                cells += _leader(result, np.flatnonzero(leading[row]), style)
-            cells += [_text(asked.posterior, style) for asked in result.asked]
-            if request.until:
-                cells.append("yes" if result.reached else "no")
-            yield cells
+    """Groups that end with the same counts have the same findings, which are worked out once."""
+    tallies, places = cohort.totals.distinct()
+    blocks = blocks_of(len(tallies), len(cohort.request.hypotheses))
+    found = [cells for some in blocks for cells in _findings(cohort.request, tallies[some], style)]
+    return ([name, *found[place]] for name, place in zip(cohort.names, places.tolist(), strict=True))
+
+
+def _findings(request: Request, tallies: SeparateTallies, style: Style) -> Iterator[list[str]]:
+    beliefs = SeparateSteps.of(request.prior, tallies).beliefs
+    leading, reached = compare(beliefs) == 0, set(decide(beliefs, request.until)[0].tolist())
+    for row in range(len(beliefs)):
+        result = Result(request, beliefs.at(row))
+        if style.exact:
+            result = result.in_fractions(style.exact_digits)
+        cells = [f"{result.draws:,}"]
+        if request.hypotheses.lone_unknown:
+            cells += _chances(result, style)
+        else:
+            cells += _leader(result, np.flatnonzero(leading[row]), style)
+        cells += [_text(group_probability(result.belief, group, result.digits)[0], style) for group in request.ask]
+        if request.until:
+            cells.append("yes" if result.draws and row in reached else "no")
+        yield cells
 
 
 def _leader(result: Result, leaders: np.ndarray, style: Style) -> list[str]:

@@ -40,7 +40,7 @@ def races(draw):
     found = draw(st.sampled_from(GRIDS).map(scenario) | problems().map(lambda problem: problem.scenario))
     hypotheses, rng = found.hypotheses, np.random.default_rng(draw(st.integers(0, 999)))
     subjects = st.none() | st.integers(0, len(hypotheses) - 1)
-    targets = draw(st.lists(st.builds(Target, subjects, LEVELS), min_size=1, max_size=2))
+    targets = draw(st.lists(st.builds(Target, subjects, LEVELS, st.just(())), min_size=1, max_size=2))
     size = hypotheses.outcomes.size
     streaks = [rng.choice(size, rng.integers(1, 400), p=rng.dirichlet(np.full(size, 0.7))) for _ in range(3)]
     return Belief.of(hypotheses), targets, [Draws.of(np.concatenate(streaks[:2])), Draws.of(streaks[2])]

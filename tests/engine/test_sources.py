@@ -198,12 +198,14 @@ def test_prob_is_about_the_draws_to_come_from_one_source(case, source):
 def test_prob_needs_its_source(bd):
     assert "--from left" in bd("prob two-bags yellow").err
     assert bd("prob two-bags left/yellow --from left --format json").json == {"probability": "17/100"}
-    assert bd("prob ab-test yes --from B --observe B/yes=2,B/no=16,A/yes=9 --format json").json == {"probability": "3/20"}
+    assert bd("prob ab-test yes --from B --observe B/yes=2,B/no=16,A/yes=9 --format json").json == {
+        "probability": "3/20"
+    }
     assert "this scenario has `urns`" in bd("plan two-tests").err
 
 
 def test_each_source_has_its_own_prediction(bd, write):
-    write("hypotheses: {a: {urns: {x: 1..4, y: 1..8}}, b: {urns: {x: 1..4, y: 1..9}}}")
+    write("hypotheses: {a: {urns: {x: [1..4], y: [1..8]}}, b: {urns: {x: [1..4], y: [1..9]}}}")
     lines = [line for line in bd("run s.yaml --observe x/1").out.splitlines() if line.startswith("Next draw")]
     assert [("x/" in line, "y/" in line) for line in lines] == [(True, False), (False, True)]
 
@@ -216,9 +218,17 @@ def test_python_takes_amounts_by_source():
     first, second = (bayesdraw.run("ab-test", truth=truth, draws=40, seed=1).outcomes for truth in (flat, nested))
     assert first == second
     visits = pd.DataFrame({"arm": list("AAB"), "did": ["yes", "no", "no"]})
-    assert bayesdraw.run("ab-test", observed=visits.value_counts()).outcomes == ["A/yes=1,A/no=1,B/no=1"]
+    assert bayesdraw.run("ab-test", observed=visits.value_counts()).outcomes == ["A/yes=1;A/no=1;B/no=1"]
 
 
 def test_a_study_from_real_draws_says_when_it_keeps_the_urn_of_the_file(bd):
     assert "the file's own urn" in bd("study urn -n 5 --observe red").err
     assert "the file's own urn" not in bd("study urn -n 5 --observe red --truth red=1,green=1").err
+
+
+@pytest.mark.parametrize("by", ["", "--by site"])
+def test_real_draws_of_one_source_alone_do_not_settle_a_comparison(bd, write, by):
+    write("site,variant,visitors,signups\nx,A,2000,80\nx,B,2000,40\n", "d.csv")
+    call = f"run ab-test --data d.csv --count yes=signups --out-of visitors --wide {by}"
+    last = bd(call, "--until", "P(B/yes) > P(A/yes)=0.95").rows[-1]
+    assert last["draw"] == "4000"
