@@ -10,9 +10,15 @@ from ..errors import BayesdrawError, CallError, Place, located
 from ..reading.scenario import bundled
 from ..render.files import write_chunks
 from .flags import Command, Text, complete_scenario, with_flags
-from .stderr import Progress, note, say
+from .progress import Progress
+from .stderr import note, say
 
 _DATA = "data column count out-of running where source sheet encoding"
+
+
+def _is_live(flags: dict[str, Any]) -> bool:
+    """Whether draws are typed, or answered as a pipe brings them. A pause is then a wait, and not work."""
+    return "-" in flags["data"] and (sys.stdin.isatty() or not (flags.get("final") or flags.get("by")))
 
 
 @click.command(cls=Command, short_help="Simulate or weigh draws, with a Bayes table after each.")
@@ -38,10 +44,8 @@ def run(scenario: str, **flags: Any) -> None:
     from .output import gather
     from .runs import run_by, run_copies, run_once
 
-    with Progress() as progress:
+    with Progress(wanted=not _is_live(flags)) as progress:
         loaded, options, output = gather(scenario, flags)
-        if "-" in options.data and sys.stdin.isatty():
-            progress.stop()
         kind = run_copies if options.copies else run_by if "by" in options.reading else run_once
         notes = list(kind(loaded, options, output, progress))
     for message in notes:
@@ -134,12 +138,10 @@ def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     from ..render.pages import Page
     from .output import gather
 
-    with Progress() as progress:
+    with Progress(wanted=not _is_live(flags)) as progress:
         loaded, options, output = gather(scenario, flags)
         if output.form == "csv":
             raise CallError("prob has no CSV output", "Use --format json.")
-        if "-" in options.data and sys.stdin.isatty():
-            progress.stop()
         answer = answer_query(loaded, " ".join(query), options, output.style, progress.show)
         encoded = document(answer) if output.form == "json" else b""
     for message in answer.notes[len(loaded.notes) :]:
@@ -183,7 +185,7 @@ def study(scenario: str, **flags: Any) -> None:
     if output.style.exact:
         raise CallError("a study has no fractions to show", "It is computed to 1e-9 where it can be, without --exact.")
     with output.opened() as (file, plot):
-        with Progress() as progress:
+        with Progress(wanted=not _is_live(flags)) as progress:
             done = carry_out_study(loaded, options, note, progress.show)
         plot(done)
         if output.is_data:

@@ -6,7 +6,8 @@ import click
 
 from ..render.files import write_chunks
 from .flags import Command, complete_scenario, with_flags
-from .stderr import Progress, note
+from .progress import Progress
+from .stderr import note
 
 
 @click.command(cls=Command, short_help="How many draws must I take, and what do I do with the result?")

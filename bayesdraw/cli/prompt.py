@@ -32,7 +32,8 @@ from ..report.views import Views
 from ..report.words import manner, masthead, target_words
 from .endings import ignore_signals, outlasting
 from .output import plotting, protect
-from .stderr import Progress, say
+from .progress import Progress
+from .stderr import say
 
 COMMANDS = {
     "draw N": "as N presses of Enter",
@@ -93,14 +94,17 @@ class Prompt:
             blocks.append(Paragraph([RANGES_NOTE]))
         blocks += problem(request.prior, self._views.style) if self._quiz else [self._views.prior(request.prior)]
         if given:
-            blocks += self._entered(session.observe(given.batches), "real", quiz=False)
+            with Progress():
+                blocks += self._entered(session.observe(given.batches), "real", quiz=False)
             given.report(session.belief.seen.total)
         self._show([*blocks, self._advice()] if self._typing else blocks)
         while not self._over:
             kind = "the file's next draw" if session.scripted else "draw"
             if (typed := self._read(f"[Enter: {kind} | an outcome | undo | help | quit] ")) is not None:
                 try:
-                    self._show(list(self._obey(typed)))
+                    with Progress(wanted=not self._quiz):  # a quiz waits for estimates
+                        blocks = list(self._obey(typed))
+                    self._show(blocks)
                 except BayesdrawError as error:
                     say(str(error))
         self._show([*self._summary(), *quiz_report(self.guesses), *(self._reveal() if session.simulated else ())])
@@ -185,9 +189,7 @@ class Prompt:
     def _drawn(self, count: int, source: int | None) -> Iterator[Block]:
         session, before = self._session, self._session.belief.seen.total
         scripted = session.scripted if source is None else 0
-        with Progress():
-            entry = session.draw(count, source)
-        yield from self._entered(entry, "real" if scripted else "simulated", self._quiz)
+        yield from self._entered(session.draw(count, source), "real" if scripted else "simulated", self._quiz)
         short = session.belief.seen.total < before + count and not target_reached(session.belief, session.request.until)
         if count > scripted > 0:
             yield Paragraph(["That was the last of the file's draws."])

@@ -12,7 +12,8 @@ from ..report.blocks import NewPage
 from ..report.doubts import doubts
 from ..report.summary import ending
 from .output import Output, write_run
-from .stderr import Progress, note
+from .progress import Progress
+from .stderr import note
 
 
 def run_once(scenario: Scenario, options: Options, output: Output, progress: Progress) -> Iterator[str]:
@@ -26,7 +27,6 @@ def run_once(scenario: Scenario, options: Options, output: Output, progress: Pro
         writer = output.writer(request, file)
         result = write_run(progress.counting(parts, request.draws), writer, to_the_end=output.plot is not None)
         plot(result)
-    progress.stop()
     source.report(result.draws)
     if output.is_data and (why := ending(result)):
         yield why

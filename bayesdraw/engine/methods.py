@@ -1,19 +1,16 @@
-"""A study's two ways of following experiments: every possible one by its probability, or simulated trials.
-
-A belief depends on the counts alone, so all the experiments that reach the same counts share one state.
-"""
+"""A study's two ways of following experiments: every possible one by its probability, or simulated trials."""
 
 from __future__ import annotations
 
-import math
 from abc import ABC, abstractmethod
 
 import numpy as np
 
 from ..bayes import Belief, Beliefs, bayes_rule
-from ..model.draws import Tallies
+from ..model.draws import Tally
 from .neutral import Telling
 from .request import Request
+from .states import States
 
 
 class Method(ABC):
@@ -28,7 +25,7 @@ class Method(ABC):
         self._true_prior = request.scenario.require_hypotheses().prior
 
     @abstractmethod
-    def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+    def draw(self, outcomes: np.ndarray, states: States) -> tuple[np.ndarray, np.ndarray]:
         """Draw from the source with these outcomes. Gives each pair of a state and an outcome that occurs."""
 
     @abstractmethod
@@ -59,9 +56,9 @@ class Exact(Method):
             return states.posterior.value
         return bayes_rule(self._true_prior.logs, states.likelihood_so_far)[1].value
 
-    def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
+    def draw(self, outcomes: np.ndarray, states: States) -> tuple[np.ndarray, np.ndarray]:
         live = np.flatnonzero(self.mass)
-        truths, counts = self._truths(states)[live], counts[live]
+        truths, counts = self._truths(states.beliefs)[live], states.counts[live]
         if self._telling:
             outcomes = self._telling.outcomes
         chances = self._true_urns.chances_of_next(outcomes, counts) / (self._telling.chance if self._telling else 1)
@@ -95,12 +92,13 @@ class Simulated(Method):
     def _uniform(self, size: int) -> np.ndarray:
         return (self._words.random_raw(size) >> np.uint64(11)).view(np.int64) * 2.0**-53
 
-    def draw(self, outcomes: np.ndarray, counts: np.ndarray, states: Beliefs) -> tuple[np.ndarray, np.ndarray]:
-        not_empty = (
-            self._true_urns.holding(outcomes[:1], states.seen.at(0)).total > 0 if self._true_urns.removes else None
-        )
-        if not_empty is not None and not not_empty.all():
-            self._keep(np.broadcast_to(not_empty[self._urn], self._state.shape))
+    def draw(self, outcomes: np.ndarray, states: States) -> tuple[np.ndarray, np.ndarray]:
+        counts = states.counts
+        if self._true_urns.removes:
+            seen = Tally(np.flatnonzero(counts[0]), counts[0][counts[0] > 0])  # every state has had as many draws
+            not_empty = self._true_urns.holding(outcomes[:1], seen).total > 0
+            if not not_empty.all():
+                self._keep(np.broadcast_to(not_empty[self._urn], self._state.shape))
         ends, width = self._true_urns.cumulative_amounts(outcomes, self._urn, counts, self._state), len(outcomes)
         position = self._uniform(len(self._state))
         position *= ends[:, -1]
@@ -110,7 +108,7 @@ class Simulated(Method):
         else:  # the same, but faster for a few outcomes
             for column in range(width - 1):
                 self._pair += position >= ends[:, column]
-        self._flow = np.bincount(self._pair, minlength=len(states) * width)
+        self._flow = np.bincount(self._pair, minlength=len(counts) * width)
         self._taken = np.flatnonzero(self._flow > 0)
         state, outcome = np.divmod(self._taken, width)
         return state, outcomes[outcome]
@@ -123,7 +121,7 @@ class Simulated(Method):
     def right(self, states: Beliefs, deciding: np.ndarray, credit: np.ndarray) -> float:
         if self._request.hidden:
             return float(self.mass[deciding] @ credit[:, 0])
-        verdict = np.full(len(states), -1)
+        verdict = np.full(len(self.mass), -1)
         verdict[deciding] = np.arange(len(deciding))
         verdict = verdict.take(self._state)
         return float(credit[verdict[verdict >= 0], self._urn[verdict >= 0]].sum())
@@ -136,29 +134,3 @@ class Simulated(Method):
         self._state = self._state[kept]
         if not self._request.hidden:
             self._urn = self._urn[kept]
-
-
-def next_states(
-    counts: np.ndarray, states: Beliefs, state: np.ndarray, outcome: np.ndarray
-) -> tuple[np.ndarray, Beliefs, np.ndarray]:
-    """The counts and beliefs that these draws lead to, and which of them each draw leads to."""
-    kept, child = _distinct(counts, state, outcome)
-    state, outcome, urns = state[kept], outcome[kept], states.hypotheses.urns
-    counts = counts.take(state, axis=0)
-    likelihood = urns.likelihood_of_next(outcome, counts)
-    counts[np.arange(len(kept)), outcome] += 1
-    seen = Tallies(np.arange(counts.shape[1]), counts)
-    return counts, Beliefs.of(states.hypotheses, seen, states.likelihood_so_far.take(state) * likelihood), child
-
-
-def _distinct(counts: np.ndarray, state: np.ndarray, outcome: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """Find the draws that lead to the same counts. Gives one draw of each such set, and the set of every draw."""
-    low = counts.min(axis=0)
-    sizes = (counts.max(axis=0) - low + 2).tolist()
-    sizes[-1] = 1  # the last count follows from the others
-    if len(sizes) > 60 or math.prod(sizes) >= 2**62:  # among so many, few experiments meet, and looking does not pay
-        return np.arange(len(state)), np.arange(len(state))
-    places = np.cumprod([1, *sizes[:-1]])
-    places[-1] = 0
-    keys = ((counts - low) @ places)[state] + places[outcome]
-    return np.unique(keys, return_index=True, return_inverse=True)[1:]

@@ -4,17 +4,23 @@ A hypothesis cannot reach 95% while a rival has more than 1/19 of its weight. On
 list are such rivals for thousands of draws on end, so those draws need not be weighed one by one.
 """
 
+from __future__ import annotations
+
 from collections.abc import Iterable, Iterator, Sequence
+from fractions import Fraction
+from typing import NamedTuple
 
 import numpy as np
 
-from ..bayes import Belief, update
+from ..bayes import Belief, Beliefs, update
 from ..model.draws import CELLS, NOTHING, Batch, Draws, Tally, blocks_of
+from ..model.hypotheses import Hypotheses
 from ..numbers.probabilities import log2_of
 from .request import Target
 from .stopping import target_reached, updates, verdict_groups
 
 _RULED_OUT = -1e200  # stands for the log of 0, so that one such log can be taken from another
+_FINE_GRID = 20  # hypotheses; a study of fewer gains nothing by skipping
 
 
 def up_to_target(belief: Belief, batches: Iterable[Batch], targets: Sequence[Target]) -> Iterator[Batch]:
@@ -47,10 +53,14 @@ def out_of_reach(belief: Belief, tally: Tally, targets: Sequence[Target]) -> boo
     rounding = 0.01 + 1e-12 * (belief.seen.total + tally.total)
     for subject, level, _ in targets:
         rival = rivals[subject] if isinstance(subject, int) else rivals.min()
-        allowed = max(log2_of(1 - level), _RULED_OUT / 2) - log2_of(level)
-        if rival <= allowed + rounding:
+        if rival <= _log2_allowed(level) + rounding:
             return False
     return True
+
+
+def _log2_allowed(level: Fraction) -> float:
+    """The most weight that a rival may have, as a multiple of that of a hypothesis at this level."""
+    return max(log2_of(1 - level), _RULED_OUT / 2) - log2_of(level)
 
 
 def _log2_rivals(belief: Belief, tally: Tally) -> np.ndarray:
@@ -67,3 +77,33 @@ def _log2_rivals(belief: Belief, tally: Tally) -> np.ndarray:
     rivals = np.full(len(belief.hypotheses), np.inf)  # what is ruled out can reach nothing
     rivals[rows] = np.maximum(np.r_[lowest, -np.inf], np.r_[-np.inf, -highest])
     return rivals
+
+
+class Calm(NamedTuple):
+    """For a study, whose draws to come are not known: how long a belief is sure to stay short of every target."""
+
+    allowed: float  # by the lowest level
+    most_lost: np.ndarray  # bits that one draw can cost a neighbour: a row for the next in the list, and the one before
+
+    @classmethod
+    def of(cls, hypotheses: Hypotheses, targets: Sequence[Target]) -> Calm | None:
+        """None where nothing could be skipped."""
+        urns, every = hypotheses.urns, np.arange(hypotheses.outcomes.size)
+        if not targets or verdict_groups(targets) or not urns.fixed or len(hypotheses) < _FINE_GRID:
+            return None
+        log2 = urns.likelihood(NOTHING, Draws(every, every)).log2
+        if (log2 == -np.inf).any(axis=0).mean() > 1 / 2:  # then most draws could rule a rival out
+            return None
+        changes = np.diff(np.maximum(log2, _RULED_OUT))
+        most_lost = np.where([log2[:, 1:] > -np.inf, log2[:, :-1] > -np.inf], [-changes, changes], np.inf).max(axis=1)
+        return cls(_log2_allowed(min(target.level for target in targets)), most_lost.clip(1e-9))
+
+    def draws(self, beliefs: Beliefs) -> np.ndarray:
+        """For each belief: after so many more draws, each possible hypothesis still has a strong enough rival."""
+        log2, rounding = beliefs.posterior.log2, 0.01 + 1e-12 * beliefs.seen.most_draws
+        lasts = np.zeros(log2.shape)
+        with np.errstate(invalid="ignore"):  # fmax passes over what is undefined
+            leads = np.diff(log2)
+            lasts[:, :-1] = np.fmax((leads - self.allowed - rounding) / self.most_lost[0], 0)
+            lasts[:, 1:] = np.fmax((-leads - self.allowed - rounding) / self.most_lost[1], lasts[:, 1:])
+        return np.asarray(lasts.min(axis=1, where=log2 > -np.inf, initial=1e15))

@@ -8,15 +8,17 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..bayes import Belief, Beliefs
+from ..bayes import Belief
 from ..errors import CallError
 from ..numbers.probabilities import across
 from ..numbers.randomness import Purpose, stream
 from .comparing import compare
 from .judging import Judge
-from .methods import Exact, Method, Simulated, next_states
+from .methods import Exact, Method, Simulated
 from .neutral import Telling
 from .request import Request
+from .skipping import Calm
+from .states import States
 from .stopping import decide, target_reached, verdict_groups
 
 _LEVELS = ("0.25", "0.5", "0.75", "0.9", "0.99")
@@ -115,10 +117,10 @@ class _Totals:
         self._telling = telling
         self._endings: list[np.ndarray] = []  # at each telling draw: the hopeless, and then each verdict
 
-    def follow(self, method: Method) -> Iterator[_Progress]:
-        """Take the experiments through their draws."""
+    def follow(self, method: Method, calm: Calm | None = None) -> Iterator[_Progress]:
+        """Take the experiments through their draws. With `calm`, states far from every target are not weighed."""
         request, hypotheses, size = self._request, self._request.hypotheses, method.mass.sum()
-        counts, states = request.so_far.count(np.arange(hypotheses.outcomes.size))[None], self._start.as_beliefs()
+        states = States.at_start(self._start)
         if self.already_decided:
             self._record(method, states, 1)
             return
@@ -126,32 +128,36 @@ class _Totals:
         cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
         cells_a_state += sum(group.cost for group in self._judge.groups)
         for draws in range(1, self.cap + 1):
-            state, outcome = method.draw(next(turns), counts, states)
+            state, outcome = method.draw(next(turns), states)
             if not len(state):
                 return
-            counts, states, child = next_states(counts, states, state, outcome)
-            method.move(child, len(states))
+            states, child = states.after(state, outcome, calm)
+            method.move(child, len(states.counts))
             drawing = method.mass.sum()
             verdicts = self._record(method, states, draws)
-            work = len(states) * cells_a_state + 5 * len(child) + drawing / 2 + verdicts * self._judge.cost
-            yield _Progress(draws, len(states), method.mass.sum() / size, work)
+            work = len(states.weighed) * cells_a_state + 5 * len(child) + drawing / 2 + verdicts * self._judge.cost
+            yield _Progress(draws, len(states.counts), method.mass.sum() / size, work)
         self._capped += method.mass.sum()
 
-    def _record(self, method: Method, states: Beliefs, draws: int) -> int:
+    def _record(self, method: Method, states: States, draws: int) -> int:
         """Gives the number of states that decide."""
-        request, ended = self._request, ~across(np.logical_or, states.posterior.possible)[:, 0]
-        if request.until:
-            deciding, winners = decide(states, request.until)
-        else:
-            deciding = np.flatnonzero(~ended)
-            winners = (compare(states) == 0)[deciding]
-        verdicts = winners / winners.sum(axis=1, keepdims=True)  # a tie is split evenly
-        decided, right = method.mass[deciding] @ verdicts, 0.0
-        if len(deciding) and self._judge.has_truth:
-            right = method.right(states, deciding, self._judge.credit(states.seen[deciding], verdicts))
         if draws > len(self._by_draw):
             self._by_draw.append(np.zeros(3))
-        self._by_draw[draws - 1] += method.mass.sum(), decided.sum(), right
+        self._by_draw[draws - 1][0] += method.mass.sum()
+        if not len(states.weighed):
+            return 0
+        request, beliefs, ended = self._request, states.beliefs, np.zeros(len(states.counts), bool)
+        ended[states.weighed] = ~across(np.logical_or, beliefs.posterior.possible)[:, 0]
+        if request.until:
+            rows, winners = decide(beliefs, request.until)
+        else:
+            rows = np.flatnonzero(~ended)
+            winners = (compare(beliefs) == 0)[rows]
+        deciding, verdicts = states.weighed[rows], winners / winners.sum(axis=1, keepdims=True)  # a tie is split evenly
+        decided, right = method.mass[deciding] @ verdicts, 0.0
+        if len(deciding) and self._judge.has_truth:
+            right = method.right(beliefs, deciding, self._judge.credit(beliefs.seen[rows], verdicts))
+        self._by_draw[draws - 1][1:] += decided.sum(), right
         self._hopeless += (hopeless := method.mass.sum(where=ended))
         if self._telling:
             self._endings.append(np.append(hopeless, decided))
@@ -226,10 +232,11 @@ def simulate_study(request: Request, trials: int | None, show: Callable[[float],
     """Without a number of trials, as many as a few seconds allow."""
     totals, hypotheses = _Totals(request), request.hypotheses
     most = min(max(_MOST_CELLS // 4 // (len(hypotheses) + hypotheses.outcomes.size), 1), 2**17)
+    calm = Calm.of(hypotheses, request.until)
     wanted, done, spent, batch = trials or _FEWEST_TRIALS, 0, 0.0, 0
     while done < wanted:
         size = min(most, wanted - done)
-        for progress in totals.follow(Simulated(request, size, stream(request.seed, Purpose.STUDY, batch))):
+        for progress in totals.follow(Simulated(request, size, stream(request.seed, Purpose.STUDY, batch)), calm):
             spent += progress.work
             finished = done + size * max(1 - progress.running, progress.draws / totals.cap)
             show(finished / trials if trials else max(spent / _SIMULATED_WORK, finished / _MOST_TRIALS))

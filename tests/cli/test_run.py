@@ -140,8 +140,10 @@ def test_a_live_pipe_is_answered_line_by_line(header, line):
     child.close()
 
 
-def test_a_long_run_shows_progress_on_a_terminal_and_stops_at_ctrl_c():
-    child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], *["run", "urn", "-n", "1e13", "--final"]], encoding="utf-8")
+@pytest.mark.parametrize("call", ["run urn -n 1e13 --final", "run s.yaml -n 20000 --final --exact --csv --seed 1"])
+def test_a_long_run_shows_progress_on_a_terminal_and_stops_at_ctrl_c(write, call):
+    write("hypotheses: [{for: {p: 0..1 step 0.001}, urn: {heads: p, tails: 1 - p}}]")
+    child = pexpect.spawn(COMMAND[0], [*COMMAND[1:], *call.split()], encoding="utf-8")
     child.expect("Working")
     child.kill(signal.SIGINT)
     assert "Traceback" not in child.read()

@@ -214,3 +214,21 @@ def test_the_json_of_many_hypotheses_is_the_summary(bd, write):
     summary = bayesdraw.run("s.yaml", observed={"a": 3, "b": 1}).summary
     assert written["summary"] == summary
     assert [row["name"] for row in written["steps"][0]["hypotheses"]] == list(summary.posterior)
+
+
+STUDIED = [
+    *GRIDS,
+    "hypotheses: [{for: {p: 0.2..0.8 step 0.05}, prior: p - 0.2, urn: {a: p, b: 1 - p}}]",
+    "hypotheses: [{for: {k: 1..9}, urn: {a: k, b: 10 - k, c: 'max(k - 7, 0)'}}]\nurn: {a: 9, b: 9, c: 1}",
+]
+
+
+@given(st.sampled_from(STUDIED), LEVELS, st.integers(0, 999))
+def test_a_study_that_skips_calm_states_ends_as_one_that_weighs_them_all(text, level, seed):
+    def studied(fewest_hypotheses):
+        with pytest.MonkeyPatch.context() as patch:
+            patch.setattr(skipping, "_FINE_GRID", fewest_hypotheses)
+            found = bayesdraw.study(scenario(text), until=level, draws=150, trials=20, seed=seed)
+        return dict(found), found.curves["decided"].tolist()
+
+    assert studied(2) == studied(10**9)
