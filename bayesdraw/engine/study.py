@@ -127,6 +127,7 @@ class _Totals:
         turns = cycle(np.array(hypotheses.outcomes.by_source[turn]) for turn in request.turns(request.so_far.total))
         cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
         cells_a_state += sum(group.cost for group in self._judge.groups)
+        cells_a_state *= 3 if calm else 1  # its belief is made afresh, and then tested for calm
         for draws in range(1, self.cap + 1):
             state, outcome = method.draw(next(turns), states)
             if not len(state):
@@ -233,16 +234,20 @@ def simulate_study(request: Request, trials: int | None, show: Callable[[float],
     totals, hypotheses = _Totals(request), request.hypotheses
     most = min(max(_MOST_CELLS // 4 // (len(hypotheses) + hypotheses.outcomes.size), 1), 2**17)
     calm = Calm.of(hypotheses, request.until)
-    wanted, done, spent, batch = trials or _FEWEST_TRIALS, 0, 0.0, 0
+    wanted, done, batch = trials or _FEWEST_TRIALS, 0, 0
+    spent = usual = 0.0
     while done < wanted:
         size = min(most, wanted - done)
+        own_pass = _WORK_A_DRAW if size == most else 0  # past a full batch, further trials repeat the loop too
         for progress in totals.follow(Simulated(request, size, stream(request.seed, Purpose.STUDY, batch)), calm):
-            spent += progress.work
+            work = progress.work + own_pass
+            spent += work
+            usual += (work - usual) / 16  # of late: it jumps whenever calm states fall due
             finished = done + size * max(1 - progress.running, progress.draws / totals.cap)
             show(finished / trials if trials else max(spent / _SIMULATED_WORK, finished / _MOST_TRIALS))
             if not trials and done < _FEWEST_TRIALS:
                 ahead = totals.draws_ahead(progress.draws, progress.running > 0.5)
-                expected = (spent + progress.work * ahead) * wanted / (done + size)
+                expected = (spent + usual * ahead) * wanted / (done + size)
                 if expected + (progress.draws + ahead) * _WORK_A_DRAW > _PATIENCE * _SIMULATED_WORK:
                     hint = "Lower --draws, use fewer hypotheses, or insist with --trials 100."
                     raise CallError("this study would take a long time", hint)

@@ -27,13 +27,9 @@ def study_report(study: Study, style: Style, described: bool = False) -> Iterato
     yield _table(study, style, "How the experiments end", "Verdict", [*ends.items(), ("undecided", study.undecided)])
     if reasons := [f"{_share(study, style, value)} {why}" for why, value in _undecided(study).items() if value > 1e-9]:
         yield Paragraph([f"Undecided: {'; '.join(reasons)}."])
-    yield _table(
-        study,
-        style,
-        "What they decide for",
-        "Verdict" if verdict_groups(study.request.until) else "Hypothesis",
-        _decisions(study, style.top),
-    )
+    if study.decided.any():
+        heading = "Verdict" if verdict_groups(study.request.until) else "Hypothesis"
+        yield _table(study, style, "What they decide for", heading, _decisions(study, style.top))
     if study.request.until:
         rows = [
             [f"{float(level):.0%}", "not reached" if at is None else f"{at:,}"] for level, at in study.quantiles.items()
@@ -100,7 +96,7 @@ def _decisions(study: Study, top: int) -> list[tuple[str, float]]:
 def _mean(study: Study, style: Style) -> str:
     draws = f"{style.number(study.mean, math.inf)} draws"
     if study.trials:
-        draws += f" (standard error {study.standard_errors['mean']:.2g})"
+        draws += f" (standard error {Style(digits=2).number(study.standard_errors['mean'])})"
     if study.capped > 0.01:
         draws = f"at least {draws}, as the cap cuts off {_share(study, style, study.capped)} of them"
     return f"On average an experiment takes {draws}."

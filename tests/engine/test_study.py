@@ -95,4 +95,4 @@ def test_a_hopeless_study_says_what_to_change():
     with pytest.raises(bayesdraw.CallError, match="Lower --draws"):
         bayesdraw.study("urn", final=True, draws=10**9)
     with pytest.raises(bayesdraw.CallError, match="Lower --draws"):
-        bayesdraw.study(scenario("hypotheses: [{for: {p: 0..1 step 1e-5}, urn: {H: p, T: 1 - p}}]"))
+        bayesdraw.study(scenario("hypotheses: [{for: {p: 0..1 step 1e-5}, urn: {H: p, T: 1 - p}}]"), draws=10**6)

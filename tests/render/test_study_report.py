@@ -91,3 +91,13 @@ def test_a_random_prior_has_its_seed_reported(bd):
     assert (done.json["method"], done.json["seed"]) == ("exact", 7)
     assert "the random prior has seed 7" in done.err
     assert bd("study beads --draws 3 --seed 7 --format json").json["seed"] is None
+
+
+def test_a_study_that_never_decides_lists_no_decisions(bd):
+    assert "What they decide for" in bd("study beads --draws 2").words
+    assert "What they decide for" not in bd("study beads --draws 1").words
+
+
+def test_a_large_standard_error_has_no_exponent(bd, write):
+    write("hypotheses: {a: {H: 0.5, T: 0.5}, b: {H: 0.52, T: 0.48}}")
+    assert re.search(r"draws \(standard error \d{3}\)", bd("study s.yaml --trials 30 --seed 1").words)
