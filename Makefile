@@ -47,7 +47,7 @@ accuracy: .venv/.run
 	$(BIN)/python tests/benchmarks/accuracy.py
 
 pictures: .venv/.run
-	$(BIN)/python docs/pictures.py
+	$(BIN)/bayesdraw run urn.yaml --draws 200 --seed 3 --plot docs/urn.png > /dev/null
 
 clean:
 	rm -rf .venv .venv-oldest dist .hypothesis .mypy_cache .pytest_cache .ruff_cache

@@ -22,7 +22,7 @@ MAY_IMPORT = {
     "report": CORE,
     "render": CORE | {"report", "rich", "orjson", "plotille", "matplotlib"},
     "api": CORE | {"reading", "report", "render", "matplotlib", "typing_extensions"},
-    "cli": CORE | {"reading", "report", "render", "api", "click", "rich"},
+    "cli": CORE | {"reading", "report", "render", "api", "click"},
 }
 
 

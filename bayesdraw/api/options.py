@@ -200,10 +200,10 @@ def run_cohort(scenario: Scenario, options: Options, note: Note, with_steps: boo
     return cohort
 
 
-def set_aside(scenario: Scenario, note: Note) -> None:
+def set_aside(scenario: Scenario, note: Note, why: str = "this is a simulation") -> None:
     if scenario.observed:
         draws = counted(total_of(scenario.observed).total, "observed draw")
-        note(f"this is a simulation, so it sets aside the file's {draws}.")
+        note(f"{why}, so it sets aside the file's {draws}.")
 
 
 def prepare_run(scenario: Scenario, options: Options, note: Note) -> tuple[Request, Source]:

@@ -10,12 +10,12 @@ from ..engine.plans import smallest_plan
 from ..engine.sequential import sequential_plan
 from ..errors import InputError, Place, clip, located, option
 from ..labels import counted
-from ..model.draws import total_of
 from ..model.hypotheses import Hypotheses
 from ..model.scenario import Scenario
 from ..model.urns import Urns
 from ..reading.arguments import Note
 from ..reading.risks import read_risks
+from .options import set_aside
 
 _STUDY = "`bayesdraw study` tells how many draws other experiments take."
 
@@ -38,9 +38,7 @@ def make_plan(
     fixed = smallest_plan(choice, limits.SEQUENTIAL_DRAWS if sequential else limits.PLAN_DRAWS)
     if fixed is None:
         raise _why_none(choice, hypotheses, sequential, Place(scenario.source))
-    if scenario.observed:
-        draws = counted(total_of(scenario.observed).total, "observed draw")
-        note(f"a plan starts before the first draw, so it sets aside the file's {draws}.")
+    set_aside(scenario, note, "a plan starts before the first draw")
     with located(Place(scenario.source)):
         return Plan(scenario, sequential_plan(fixed, show) if sequential else fixed)
 
