@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from itertools import islice
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -28,6 +28,7 @@ ABSENT = "\0"  # stands for a cell past the end of a short row
 BLANK = re.compile(r'(?:[\s,;]|"")*')
 _OPENS_QUOTE = re.compile(r'(?:^|[,;\t]) *"(?:[^"]|"")*$')
 _CLOSES_QUOTE = re.compile(r'(?:[^"]|"")*" *(?:[,;\t]|$)')
+_NUMBERED_NAME = re.compile(r'"?#[0-9]+"?[,;\t](?! )')
 _HASH_FIRST = re.compile(r'^[^\S\n]*"?#', re.MULTILINE)
 
 
@@ -96,15 +97,25 @@ class Table:
         )
         self._waiting: deque[Block] = deque()
         self._head: list[Line] = []
+        self._numbered: list[Line] = []  # the lines among those that start like #101, and so may be comments or rows
 
     def fault(self, line: Line, cause: str, hint: str = "") -> InputError:
         return InputError(cause, hint, Place(self.name, *line))
 
     def head(self, size: int = HEAD) -> list[Line]:
         """The first lines that are neither blank nor comments. There are fewer only if the file is shorter."""
+        lines = self._plain_head(size)
+        return sorted(lines + self._numbered)[:size] if self._numbered and self.has_numbered_names else lines
+
+    def _plain_head(self, size: int) -> list[Line]:
         while len(self._head) < size and self._take_block():
             pass
         return self._head[:size]
+
+    @cached_property
+    def has_numbered_names(self) -> bool:
+        """Whether #101,3,17 is a row. If other rows start with a digit, it is one of them that was made a comment."""
+        return not any(line.text.lstrip(' "')[:1].isdigit() for line in self._plain_head(HEAD))
 
     def rows(self, start: int, delimiter: str, width: int) -> Iterator[Rows]:
         """From this line on. With no delimiter, a line is one cell."""
@@ -118,9 +129,17 @@ class Table:
         if block is None:
             return False
         self._waiting.append(block)
-        if wanted := HEAD - len(self._head):
-            self._head += islice((line for line in block.lines() if not self._is_passed_over(line.text)), wanted)
+        for line in block.lines() if len(self._head) < HEAD else ():
+            if not self._is_passed_over(line.text):
+                self._head.append(line)
+            elif len(self._numbered) < HEAD and _NUMBERED_NAME.match(line.text):
+                self._numbered.append(line)
+            if len(self._head) == HEAD:
+                break
         return True
+
+    def _is_row(self, text: str) -> bool:
+        return not self._is_passed_over(text) or (bool(_NUMBERED_NAME.match(text)) and self.has_numbered_names)
 
     def _is_passed_over(self, text: str) -> bool:
         """A blank line or a comment. A lone # before a delimiter names a column."""
@@ -165,7 +184,7 @@ class Table:
                 return
         lines = list(block.lines())
         self.height += len(lines)
-        lines = [line for line in lines if not self._is_passed_over(line.text)]
+        lines = [line for line in lines if self._is_row(line.text)]
         cells = [cells_of(line.text, delimiter) if delimiter else [line.text] for line in lines]
         least = width if " " in delimiter else 1  # between spaces, a missing cell would shift the others
         good = next((i for i, row in enumerate(cells) if len(row) < least or any(row[width:])), len(cells))
