@@ -6,25 +6,18 @@ from dataclasses import replace
 import numpy as np
 
 from ..bayes import BayesTable, Belief, Steps
-from ..model.draws import NOTHING
 from ..numbers import integers
 from ..numbers.rationals import Rationals
 
 
 def exact_weights(belief: Belief, rows: np.ndarray, digits: float) -> np.ndarray:
     """Whole numbers in proportion to the posteriors of these rows, which must all be possible."""
-    return _numerator(belief, rows, digits).over_one_bottom(digits * integers.SLACK)[0]
-
-
-def _numerator(belief: Belief, rows: np.ndarray, digits: float) -> Rationals:
-    prior = belief.hypotheses.prior.unrounded(rows, digits)
-    return prior * belief.hypotheses.urns.exact_likelihood(NOTHING, belief.seen, rows, digits, in_proportion=True)
+    return belief.hypotheses.exact_numerator(belief.seen, rows, digits).over_one_bottom(digits * integers.SLACK)[0]
 
 
 def exact_belief(belief: Belief, digits: float) -> Belief:
     """The same belief, with the fractions of its posterior."""
-    rows = np.flatnonzero(belief.posterior.possible)
-    posterior = _numerator(belief, rows, digits).shares(digits).scattered(rows, len(belief.hypotheses))
+    posterior = belief.hypotheses.exact_posterior(belief.seen, np.flatnonzero(belief.posterior.possible), digits)
     return replace(belief, posterior=belief.posterior.with_exact(posterior))
 
 

@@ -12,7 +12,7 @@ from ..errors import InputError, clip
 from ..labels import listing, loose, normal, suggestion, unguard
 from ..numbers.rationals import Rationals
 from .deferred import AnyPrior
-from .draws import blocks_of
+from .draws import NOTHING, Tally, blocks_of
 from .family import Family
 from .outcomes import Outcomes
 from .sources import AnyUrns, Sources
@@ -31,6 +31,20 @@ class Hypotheses:
     @property
     def outcomes(self) -> Outcomes:
         return self.urns.outcomes
+
+    def exact_numerator(self, seen: Tally, rows: np.ndarray, digits: float, nearest: bool = False) -> Rationals:
+        """In proportion to prior x likelihood, for rows that allow the draws. Raises TooLong past so many digits.
+
+        A prior that had to be rounded raises it too, unless the `nearest` fractions will do.
+        """
+        prior = self.prior.exact(rows, digits) if nearest else self.prior.unrounded(rows, digits)
+        if len(rows) == 1 or not seen.total:
+            return prior
+        return prior * self.urns.exact_likelihood(NOTHING, seen, rows, digits, in_proportion=True)
+
+    def exact_posterior(self, seen: Tally, rows: np.ndarray, digits: float, nearest: bool = False) -> Rationals:
+        """Of every hypothesis, where only these rows are possible."""
+        return self.exact_numerator(seen, rows, digits, nearest).shares(digits).scattered(rows, len(self))
 
     @cached_property
     def _starts(self) -> list[int]:

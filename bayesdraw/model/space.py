@@ -131,15 +131,9 @@ def _after(urns: Urns, seen: Tally, amounts: np.ndarray, labels: list[str]) -> t
 
 
 def _posterior(hypotheses: Hypotheses, seen: Tally) -> Rationals:
-    digits, size = limits.EXACT_DIGITS, len(hypotheses)
-    if not seen.total:
-        return hypotheses.prior.exact(np.arange(size), digits).shares(digits)
     rows = np.flatnonzero(hypotheses.urns.allow(NOTHING, seen))
-    weights = hypotheses.prior.exact(rows, digits)
     try:
-        if len(rows) > 1:
-            weights *= hypotheses.urns.exact_likelihood(NOTHING, seen, rows, digits)
-        return weights.shares(digits).scattered(rows, size)
+        return hypotheses.exact_posterior(seen, rows, limits.EXACT_DIGITS, nearest=True)
     except TooLong as error:
         hint = "prob is always exact. Use fewer hypotheses, or one `unknown`; `run` gives the next draw's chances."
         raise TooLong(f"after {counted(seen.total, 'draw')}, {error.cause}", hint) from None

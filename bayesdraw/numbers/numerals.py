@@ -106,6 +106,11 @@ def fraction_text(value: Fraction) -> str:
     return top if value.denominator == 1 else f"{top}/{integer_text(value.denominator)}"
 
 
+def fraction_over(value: Fraction, denominator: int) -> str:
+    """A chance over a multiple of its own denominator, as 1/3 is 7/21. 0 and 1 stay as they are."""
+    return f"{integer_text(int(value * denominator))}/{integer_text(denominator)}" if 0 < value < 1 else str(value)
+
+
 def decimal_places(denominator: int) -> int | None:
     """The places after which fractions with this denominator end, if they do."""
     twos = (denominator & -denominator).bit_length() - 1

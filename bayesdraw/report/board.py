@@ -7,7 +7,7 @@ from itertools import accumulate
 from typing import NamedTuple
 
 from ..engine.branches import Branch
-from ..numbers.numerals import fraction_text, integer_text
+from ..numbers.numerals import fraction_over, fraction_text
 from ..numbers.probabilities import Probability
 from .blocks import Table, maths
 from .style import Style
@@ -72,10 +72,7 @@ class Board(NamedTuple):
         common = math.lcm(natural if natural < _SHORT else 1, *(value.denominator for value in values))
         if self.style.decimal or (common >= _SHORT and not self.style.exact):
             return list(map(self.decimal, values))
-        return [
-            f"{integer_text(int(value * common))}/{integer_text(common)}" if 0 < value < 1 else str(value)
-            for value in values
-        ]
+        return [fraction_over(value, common) for value in values]
 
 
 def runs(weights: Sequence[int], most: int) -> Iterator[slice]:

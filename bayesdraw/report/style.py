@@ -9,7 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from .. import limits
-from ..numbers.numerals import fraction_text, value_text
+from ..numbers.numerals import fraction_over, fraction_text, value_text
 from ..numbers.probabilities import Probability
 
 _SHORT = 10_000  # a fraction is short if its denominator is below this
@@ -58,7 +58,7 @@ class Style(NamedTuple):
             common = math.lcm(common, cell.exact.denominator) if cell.exact and common < _SHORT else common
 
         def text(value: Fraction) -> str:
-            return f"{value * common}/{common}" if 0 < value < 1 and common < _SHORT else fraction_text(value)
+            return fraction_over(value, common) if common < _SHORT else fraction_text(value)
 
         return [self.probability(cell) if cell.exact is None else text(cell.exact) for cell in column]
 
