@@ -10,8 +10,11 @@ from ..numbers.probabilities import take_rows
 from .draws import Batch, Draws, SeparateTallies, Tallies
 
 
-class _InRuns:
-    runs: np.ndarray  # the number of each step's run
+class InRuns:
+    """Steps that are sorted by their runs."""
+
+    def __init__(self, runs: np.ndarray) -> None:
+        self.runs = runs  # the number of each step's run
 
     @cached_property
     def starts(self) -> np.ndarray:
@@ -29,10 +32,10 @@ class _InRuns:
         return np.asarray(sums - take_rows(sums - counts, self._firsts))
 
 
-class DrawsInRuns(_InRuns, Draws):
+class DrawsInRuns(InRuns, Draws):
     def __init__(self, draws: Draws, runs: np.ndarray) -> None:
-        super().__init__(draws.outcomes, draws.codes)
-        self.runs = runs
+        Draws.__init__(self, draws.outcomes, draws.codes)
+        InRuns.__init__(self, runs)
 
     def __getitem__(self, steps: np.ndarray | slice) -> DrawsInRuns:
         return DrawsInRuns(super().__getitem__(steps), self.runs[steps])
@@ -55,10 +58,10 @@ class DrawsInRuns(_InRuns, Draws):
         return Draws(self.outcomes, self.codes)
 
 
-class TalliesInRuns(_InRuns, Tallies):
+class TalliesInRuns(InRuns, Tallies):
     def __init__(self, tallies: Tallies, runs: np.ndarray) -> None:
-        super().__init__(tallies.outcomes, tallies.counts)
-        self.runs = runs
+        Tallies.__init__(self, tallies.outcomes, tallies.counts)
+        InRuns.__init__(self, runs)
 
     def __getitem__(self, steps: np.ndarray | slice) -> TalliesInRuns:
         return TalliesInRuns(super().__getitem__(steps), self.runs[steps])

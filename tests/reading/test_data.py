@@ -40,6 +40,7 @@ def read(write):
         "n,face\n5,heads\n7,tails\n9,heads\n",
         "#,face\n1,heads\n2,tails\n# checked\n3,\n4,heads\n",
         "lot,face\n#101,heads\nA7,tails\n#102,heads\n",
+        "who,face\n#N/A,heads\nBo,#N/A\n#REF!,tails\nCy,heads\n",
         "#1,heads\n#2,tails\n#3,heads\n",
         "#1, by Ann\nheads\ntails\nheads\n",
         "toss,face\n#1,tails\n2,heads\n3,tails\n#4,tails\n5,heads\n",

@@ -62,6 +62,7 @@ def layouts(rows):
     counts, arms = Counter(rows), sorted({arm for arm, _ in rows})
     yield "\n".join(map("/".join, rows)), {}
     yield "\n".join(["visit,arm,said", *(f"{i},{arm},{said}" for i, (arm, said) in enumerate(rows))]), {}
+    yield "\n".join(map(" ".join, rows)), {}
     yield "\n".join(["said;arm", *(f"{said};{arm.lower()}" for arm, said in rows)]), {"source": "arm"}
     yield "\n".join(["arm,said,count", *(f"{arm},{said},{n}" for (arm, said), n in counts.items())]), {}
     yield "\n".join(["arm,yes,no", *(f"{arm},{counts[arm, 'yes']},{counts[arm, 'no']}" for arm in arms)]), {}

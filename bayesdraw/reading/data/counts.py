@@ -99,7 +99,8 @@ class Batches:
         if size == EMPTY:
             return InputError("this row has counts, but its cell for --out-of is empty")
         total = sum(max(count, 0) for count in cells[: len(self._layout.tallies)])
-        return InputError(f"this row counts {total:,} draws, and --out-of says that it has {size:,}")
+        hint = "" if self._layout.size is None else "For a column, give its name: here a number counts draws."
+        return InputError(f"this row counts {total:,} draws, and --out-of says that it has {size:,}", hint)
 
     def new_draws(self, counts: np.ndarray, groups: np.ndarray) -> Iterator[np.ndarray]:
         """From totals so far, a row at a time. A missing total has not changed."""

@@ -46,13 +46,15 @@ def find_layout(shape: Shape, sample: Sample, meanings: Meanings, choices: Choic
     outcomes = outcomes or could_hold_outcomes(shape, sample, sorted(taken - {counts}), meanings)
     if tallies and (not outcomes or set(outcomes) & set(tallies)) and _has_counts(sample, tallies):
         return _batches(shape, sample, tallies, meanings, choices)
-    for column in taken.difference(outcomes, [counts]):  # those of --by and --where hold names, even if in digits
-        sample = [*sample[:column], [f"'{cell}'" for cell in sample[column]], *sample[column + 1 :]]
+    naming = taken.difference(outcomes, [counts])
+    sample = [list(map(_as_name, cells)) if column in naming else cells for column, cells in enumerate(sample)]
     open_question = counts is None and not choices.one_a_row
     if not choices.columns:
-        _check_found(shape, sample, outcomes, meanings, open_question)
-        if len(outcomes) > 1:
-            raise questions.several_could_hold_outcomes(shape, sample, outcomes, not choices.row_an_outcome, counts)
+        _check_found(shape, sample, outcomes, naming, meanings, open_question)
+    if choices.source:
+        sample = _with_sources(sample, outcomes, shape.find(choices.source))
+    if len(outcomes) > 1 and not choices.columns:
+        raise questions.several_could_hold_outcomes(shape, sample, outcomes, not choices.row_an_outcome, counts)
     if open_question:
         questions.rows_could_be_counts(shape, sample, outcomes)
     elif counts is not None and choices.counts is None:
@@ -62,6 +64,20 @@ def find_layout(shape: Shape, sample: Sample, meanings: Meanings, choices: Choic
     if choices.running and counts is None:
         raise InputError("--running is for counts, and each row here is one draw", "Name the counts with --count.")
     return Layout(outcomes, counts)
+
+
+def _as_name(cell: str) -> str:
+    """The columns of --by, --where and --source hold names, even if in digits."""
+    return f"'{cell}'"
+
+
+def _with_sources(sample: Sample, outcomes: Sequence[int], source: int) -> Sample:
+    """A/yes and B/yes are different outcomes."""
+
+    def in_full(cells: list[str]) -> list[str]:
+        return [f"{name}/{cell}" if cell else "" for name, cell in zip(sample[source], cells, strict=True)]
+
+    return [in_full(cells) if column in outcomes else cells for column, cells in enumerate(sample)]
 
 
 def _has_counts(sample: Sample, tallies: dict[int, int]) -> bool:
@@ -104,7 +120,9 @@ def numbers_groups(sample: Sample, column: int) -> bool:
     return rises and any(is_number(other[0]) for other in others)
 
 
-def _check_found(shape: Shape, sample: Sample, found: Sequence[int], meanings: Meanings, ask_counts: bool) -> None:
+def _check_found(
+    shape: Shape, sample: Sample, found: Sequence[int], naming: set[int], meanings: Meanings, ask_counts: bool
+) -> None:
     """A column is taken without --column only if nothing beside or above it could be a mistyped draw."""
     if not found or (len(found) == 1 and ask_counts and numbers_groups(sample, found[0])):
         hint = "Name a column of outcomes with --column, or one of counts with --count OUTCOME=COLUMN."
@@ -112,7 +130,8 @@ def _check_found(shape: Shape, sample: Sample, found: Sequence[int], meanings: M
     if shape.header:
         words = [] if any(is_figure(cells[0]) for cells in sample) else [shape.header[column] for column in found]
     else:
-        words = [cells[0] for cells in sample if cells[0] and not is_figure(cells[0])]
+        firsts = [cells[0] for column, cells in enumerate(sample) if column not in naming]
+        words = [cell for cell in firsts if cell and not is_figure(cell)]
     plainly_table = shape.header or (len(sample[0]) > 2 and shape.delimiter != " ")
     for word in words:
         if not meanings.holds_draws(word) and (not plainly_table or (word[1:] and slip_for(word, meanings.outcomes))):

@@ -12,7 +12,7 @@ from ..observations import Observations
 from .sheets import MERGED
 from .table import BLANK
 
-_MISSING = ("na", "n/a", "nan", "null")
+_MISSING = ("na", "n/a", "#n/a", "nan", "null")
 _GROUPED = re.compile(r"[-+]?[0-9]+(?:[.,'\s][0-9]{2,3})*(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+| ?%)?")
 _DATE_OR_TIME = re.compile(r"[0-9]+[-.:/][-+0-9.,:/ T]*[0-9]\.?Z?( ?[AP]M)?|[0-9]+( ?[AP]M|T[0-9]+Z?)")
 

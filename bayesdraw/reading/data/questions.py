@@ -47,7 +47,8 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
         return len(rows) >= 1.5 * len(set(groups)) and not has_repeat(list(zip(groups, drawn, strict=True)))
 
     repeating = [index for index, cells in others.items() if len(rows) >= 1.5 * len(set(cells))][:_MOST_GROUPINGS]
-    groupings = [*combinations(repeating, 1), *combinations(repeating, 2)]
+    sizes = {1, 2, len(repeating) - 1, len(repeating)} - {0, -1}  # small counts repeat too, and form no groups
+    groupings = [columns for size in sizes for columns in combinations(repeating, size)]
     groupings = list(filter(once_in_each_group, groupings)) if has_repeat(drawn) else [()]
     for index, cells in others.items():
         numbers = 2 * sum(is_number(cell) or bool(_TALLY_MARKS.fullmatch(cell)) for cell in cells) >= max(

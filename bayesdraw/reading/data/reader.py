@@ -26,10 +26,12 @@ from .counts import EMPTY, FAULTY, Batches, RowFault, RunningTotals, check_prese
 from .layout import Layout, find_layout
 from .meanings import Meanings, words_of
 from .shape import find_shape, own_csv
+from .sheets import MERGED
 from .table import ABSENT, HEAD, Line, Rows, Table
 from .totals import Totals, check_not_running
 
 _TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
+_DOUBTFUL = re.compile(f"{_TWO_NUMBERS.pattern}$|{ABSENT}$|{MERGED}")
 _BYTES_FOR_GROUPS = 2**20  # each block looks its groups' names up again, and --by shows nothing until the end
 _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
 
@@ -142,11 +144,11 @@ class FileReader:
         return chain(taken, blocks)
 
     def _first_cells(self, rows: Rows, most: int) -> list[tuple[str, ...]]:
-        """Of the rows that are not blank. A missing cell is made empty."""
+        """Of the rows that are not blank. A missing cell is made empty, and a merged one is in each of its rows."""
         columns = [rows.column(index) for index in range(self._shape.width)]
         found = []
         for row in range(rows.height):
-            cells = [column.at(row) for column in columns]
+            cells = [column.at(row).removeprefix(MERGED) for column in columns]
             if any(cells):
                 found.append(tuple("" if cell == ABSENT or self._found.is_missing(cell) else cell for cell in cells))
             if len(found) == most:
@@ -159,7 +161,7 @@ class FileReader:
 
     @cached_property
     def _watch(self) -> Totals:
-        return Totals(self._shape, self._layout, [*map(self._shape.find, self._choices.named)])
+        return Totals(self._shape, self._layout, [*map(self._shape.find, self._choices.named)], self._has_owners)
 
     def _read(self, rows: Rows) -> None:
         owners = self._owners_of(rows)
@@ -212,7 +214,7 @@ class FileReader:
             outcome = self._found.match(items[0])
         if outcome is not None:
             return outcome
-        return EMPTY if self._found.is_missing(cell) else FAULTY
+        return EMPTY if self._found.is_missing(cell.removeprefix(MERGED)) else FAULTY
 
     def _read_outcomes(self, rows: Rows, owners: np.ndarray) -> None:
         found, width = self._found, len(self._layout.outcomes)
@@ -236,7 +238,7 @@ class FileReader:
     def _add_mixed(self, cells: Column, codes: np.ndarray, others: list[int]) -> Iterator[int]:
         """Single draws, with sequences and tallies at these places. Gives the number of steps in each of those."""
         found, places = self._found, cells.codes.tolist()
-        doubtful = {cell for cell in cells.values if found.pair_in(cell) or _TWO_NUMBERS.fullmatch(cell)} | {ABSENT}
+        doubtful = {cell for cell in cells.values if found.pair_in(cell) or _DOUBTFUL.match(cell)}
         for before, at in pairwise([-1, *others, len(codes)]):
             if at - before > 1:
                 singles = codes[before + 1 : at]
@@ -250,6 +252,9 @@ class FileReader:
                 yield found.steps - steps
 
     def _add_doubtful(self, cell: str) -> None:
+        if cell.startswith(MERGED):
+            hint = "Unmerge it, and write the outcome in each row that is a draw."
+            raise InputError("a merged cell could be one draw, or one for each of its rows", hint)
         if self._shape.delimiter and _TWO_NUMBERS.fullmatch(check_present(cell)):
             hint = "Write one number without a comma, and put two draws in two rows."
             raise InputError(f"'{clip(cell)}' could be one number or two draws", hint)
@@ -273,7 +278,8 @@ class FileReader:
         for row, times in distinct_rows([np.arange(rows.height)] if self._choices.running else keys):
             owner = int(owners[row])
             try:
-                labels = [label for cells in columns if not found.is_missing(label := check_present(cells.at(row)))]
+                labels = [check_present(cells.at(row)).removeprefix(MERGED) for cells in columns]
+                labels = [label for label in labels if not found.is_missing(label)]
                 if not labels or (count := count_in(counts.at(row), self._shape.delimiter, found)) == EMPTY:
                     continue
                 if self._choices.running:
@@ -296,9 +302,10 @@ class FileReader:
         try:
             counts = batches.written(rows)
             self._watch.check_not_header(rows)
+            sums_up = np.zeros(rows.height, bool)
             if self._choices.running is None:
                 self._watch.check_names(rows, counts.max(axis=1) > 0)
-                self._watch.check_subtotals(rows, counts.clip(0))
+                sums_up = self._watch.check_sums(rows, counts, owners)
         except RowFault as fault:
             self._read_above(rows, fault.row)
             raise
@@ -316,7 +323,7 @@ class FileReader:
         if self._total:
             add(*self._total[1:])
         self._total = None
-        if self._choices.running is None and self._watch.ends_in_total(counts[kept].clip(0)):
+        if sums_up[kept[-1]]:
             self._total = rows.line(int(kept[-1])), tallies[-1:], owners[-1:]
             tallies, owners = tallies[:-1], owners[:-1]
         add(tallies, owners)

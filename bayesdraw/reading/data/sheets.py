@@ -17,7 +17,7 @@ from ..values import is_frame
 
 _ZIP, _OLD_EXCEL = b"PK\x03\x04", b"\xd0\xcf\x11\xe0"
 _LAST_CELL = re.compile(rb'<(?:\w+:)?dimension ref="\w+:([A-Z]+)([0-9]{1,9})"')
-MERGED = "\x01"  # starts each later row of a merged cell, which is empty except as a name
+MERGED = "\x01"  # starts each later row of a merged cell, which is empty as a count
 _AS_CSV = "Save the sheet as CSV."
 
 

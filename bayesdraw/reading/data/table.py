@@ -29,6 +29,7 @@ BLANK = re.compile(r'(?:[\s,;]|"")*')
 _OPENS_QUOTE = re.compile(r'(?:^|[,;\t]) *"(?:[^"]|"")*$')
 _CLOSES_QUOTE = re.compile(r'(?:[^"]|"")*" *(?:[,;\t]|$)')
 _NUMBERED_NAME = re.compile(r'"?#[0-9]+"?[,;\t](?! )')
+_HASH_CELL = re.compile(r'#(?:N/A|REF!|VALUE!|DIV/0!|NUM!|NAME\?)?"?[,;\t]')
 _HASH_FIRST = re.compile(r'^[^\S\n]*"?#', re.MULTILINE)
 
 
@@ -142,12 +143,12 @@ class Table:
         return not self._is_passed_over(text) or (bool(_NUMBERED_NAME.match(text)) and self.has_numbered_names)
 
     def _is_passed_over(self, text: str) -> bool:
-        """A blank line or a comment. A lone # before a delimiter names a column."""
+        """A blank line or a comment. Before a delimiter, a lone # names a column, and #N/A is a cell."""
         if not _HASH_FIRST.match(text):
             return bool(BLANK.fullmatch(text)) and not self._is_label(text)
         text = text.lstrip(' "')
         first = re.split(r'[,;\t=*"]', text)[0]
-        return not (re.match(r'#"?[,;\t]', text) or self._is_label(text) or self._is_label(first))
+        return not (_HASH_CELL.match(text) or self._is_label(text) or self._is_label(first))
 
     def _whole_rows(self, blocks: Iterator[tuple[int, str]]) -> Iterator[Block]:
         """A quoted cell may run over several lines. They are joined, so that every row is one line."""

@@ -6,6 +6,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from ...errors import InputError
+from ...model.separate import InRuns
 from . import questions
 from .columns import Column
 from .counts import Batches, RowFault
@@ -18,6 +19,7 @@ _WORDS = ("total", "sum", "mean", "average", "avg", "overall", "all", "percent",
 _WORD = rf"(?i:(?<!\w)(?:sub)?(?:{'|'.join(_WORDS)})s?(?!\w))"
 _NAME = re.compile(rf"{_WORD}(?! [A-Z][a-z])")  # not a proper name, such as Mean Joe
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
+_BEYOND_CHANCE = 10  # draws; among many short groups, a smaller row often equals its group's sum
 
 
 def check_not_running(
@@ -42,37 +44,64 @@ def check_not_running(
         questions.newest_could_be_first(counts[filled], owners(*owning))
 
 
+class _Sums:
+    """For each owner: its counts so far, and in a last column, how many of its rows had any."""
+
+    def __init__(self) -> None:
+        self._above = np.zeros((1, 1), np.int64)
+
+    def _prepared(self, counts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        owners = owners.clip(0)  # a row that has none has no counts either
+        counts = np.column_stack([counts, counts.any(axis=1)])
+        lacking = np.subtract([owners.max() + 1, counts.shape[1]], self._above.shape).clip(0)
+        if lacking.any():
+            self._above = np.pad(self._above, [(0, more) for more in lacking])
+        return counts, owners
+
+    def met_by(self, counts: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """Whether each of these next rows equals the sums above it, which are of two rows or more."""
+        counts, owners = self._prepared(counts, owners)
+        above, order = self._above[owners] - counts, owners.argsort(kind="stable")
+        above[order] += InRuns(owners[order]).so_far(counts[order])
+        return np.asarray((above[:, -1] >= 2) & (above == counts)[:, :-1].all(axis=1))
+
+    def add(self, counts: np.ndarray, owners: np.ndarray) -> None:
+        counts, owners = self._prepared(counts, owners)
+        for sums, column in zip(self._above.T, counts.T, strict=True):
+            np.add.at(sums, owners, column)
+
+
 class Totals:
     """Watches the rows of a table as they go by."""
 
-    def __init__(self, shape: Shape, layout: Layout, asked_for: Collection[int]) -> None:
+    def __init__(self, shape: Shape, layout: Layout, asked_for: Collection[int], has_owners: bool) -> None:
         """`asked_for` has the columns that flags name. A total that is asked for, or is a group, does no harm."""
         self._shape = shape
         self._written = slice(None) if layout.size is None else slice(len(layout.tallies))  # not the rest of a size
         others = [column for column in range(shape.width) if column not in {*layout.used, *asked_for}]
         self._naming = [column for column in others if column < max(layout.used)]  # later ones hold remarks
-        self._sums: np.ndarray | int = 0
-        self._height = 0
-
-    def ends_in_total(self, counts: np.ndarray) -> bool:
-        """Whether the last of these rows is the sum of all before it, which are at least two."""
-        counts = counts[:, self._written]
-        self._sums, self._height = self._sums + counts.sum(axis=0), self._height + len(counts)
-        return self._height > 2 and bool(counts[-1].any() and (2 * counts[-1] == self._sums).all())
+        self._of_all, self._of_owners = _Sums(), _Sums() if has_owners else None
 
     def check_names(self, rows: Rows, has_draws: np.ndarray) -> None:
         text = rows.text.lower()
         if any(word in text for word in _WORDS):
             self._refuse(rows, has_draws, _NAME, questions.row_is_named_as_total())
 
-    def check_subtotals(self, rows: Rows, counts: np.ndarray) -> None:
-        """The sum of two or more batches above it needs only a name that could be a total's, or none."""
-        counts = counts[:, self._written]
-        has_draws = counts.any(axis=1)
-        sums_up = (2 * counts == self._sums + counts.cumsum(axis=0)).all(axis=1)
-        sums_up &= has_draws & (self._height + has_draws.cumsum() > 2)
+    def check_sums(self, rows: Rows, counts: np.ndarray, owners: np.ndarray) -> np.ndarray:
+        """A row that is the sum of two or more above it needs only a name that could be a total's, or none.
+
+        Gives the other such rows, which are doubted only if they end the table.
+        """
+        counts, nobody = counts[:, self._written].clip(0), np.zeros(len(counts), np.int64)
+        sums_up = self._of_all.met_by(counts, nobody)
+        if self._of_owners:
+            sums_up |= self._of_owners.met_by(counts, owners) & (counts.sum(axis=1) >= _BEYOND_CHANCE)
         if sums_up.any():
             self._refuse(rows, sums_up, _POSSIBLE_NAME, questions.row_could_be_total())
+        self._of_all.add(counts, nobody)
+        if self._of_owners:
+            self._of_owners.add(counts, owners)
+        return sums_up
 
     def _refuse(self, rows: Rows, among: np.ndarray, name: re.Pattern[str], error: InputError) -> None:
         named = [rows.column(column).mapped(lambda cell: bool(name.search(cell))) for column in self._naming]
