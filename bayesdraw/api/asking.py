@@ -4,9 +4,10 @@ from collections.abc import Callable
 
 from ..engine.probability import solve
 from ..engine.stopping import possible_draws
-from ..errors import CallError, ImpossibleDraw, Place, TooLong, option
+from ..errors import CallError, ImpossibleDraw, InputError, Place, TooLong, option
 from ..labels import for_shell, listing
 from ..model.draws import NOTHING, Tally, total_of
+from ..model.events import Query
 from ..model.hypotheses import Hypotheses
 from ..model.prior import ROUNDED
 from ..model.scenario import Scenario
@@ -34,11 +35,20 @@ def answer_query(
         style = style._replace(decimal=True)
         notes.append(f"{ROUNDED}, and the answer is right to about 12 digits.")
     with option("the query"):
-        query = read_query(written, space.traits, options.draws)
+        query = _query(written, space, options.draws)
     solution = solve(space, query, style.top, show)
     with option("--view"):
         blocks = prob_report(scenario, hypotheses, space, query, solution, style)
     return Answer.of(query, solution, blocks, notes)
+
+
+def _query(written: str, space: SampleSpace, draws: int | None) -> Query:
+    try:
+        return read_query(written, space.traits, draws)
+    except InputError as error:
+        if space.urns.unknown.any() and {"<", ">"} & set(written):
+            error.hint += "\nTo ask about an unknown chance, use `run` with --ask."
+        raise
 
 
 def _space(scenario: Scenario, options: Options, note: Note) -> tuple[Hypotheses | None, SampleSpace]:

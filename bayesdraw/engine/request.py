@@ -90,5 +90,10 @@ class Request:
             return np.array([self.source])
         return np.roll(np.arange(len(self.hypotheses.outcomes.by_source)), -drawn)
 
+    @property
+    def first_turn(self) -> int:
+        """After real draws, the source that has had the fewest goes first."""
+        return int(np.argmin([self.so_far.count(np.array(own)).sum() for own in self.hypotheses.outcomes.by_source]))
+
     def simulate(self, count: int) -> Iterator[Draws]:
         return self.hidden_urn.simulate(self.seed, count, NOTHING, NOTHING, self.turns(0))

@@ -124,7 +124,7 @@ class _Totals:
         if self.already_decided:
             self._record(method, states, 1)
             return
-        turns = cycle(np.array(hypotheses.outcomes.by_source[turn]) for turn in request.turns(request.so_far.total))
+        turns = cycle(np.array(hypotheses.outcomes.by_source[turn]) for turn in request.turns(request.first_turn))
         cells_a_state = len(hypotheses) * hypotheses.urns.cost + hypotheses.outcomes.size
         cells_a_state += sum(group.cost for group in self._judge.groups)
         cells_a_state *= 3 if calm else 1  # its belief is made afresh, and then tested for calm

@@ -67,6 +67,8 @@ def _setting(space: SampleSpace, query: Query) -> Iterator[str]:
     if not space.lasts(query.draws):
         yield "An urn with too few balls for the draws of an event gives that event no chance."
     statements = [each for each in (query.asked, query.given) if isinstance(each, Statement)]
+    if query.draws > 1 and statements == [query.asked] and statements[0].draws == 1:
+        yield 'The query is about the first draw alone. For them all, ask as in "at least 1 ..." or "all ...".'
     if query.draws > 2 and any(isinstance(part, Same) for each in statements for part in simple_parts(each)):
         yield f'"same" means that all {query.draws:,} are alike.'
 

@@ -113,9 +113,7 @@ def _design(request: Request) -> str:
 def _experiment(request: Request) -> str:
     how, cap = manner(request.hypotheses.urns), counted(request.draws, "draw")
     if not request.hidden:
-        source = "an urn that it picks by " + (
-            "the posterior after those" if request.so_far.total else "the file's prior"
-        )
+        source = "an urn that it picks by the file's prior" + (" and those draws" if request.so_far.total else "")
     elif request.truth is None or (request.hypotheses.has_unknown and not request.hidden.unknown[0]):
         source = f"an urn of {urn_words(request.hidden)}, which is {matching(request.hypotheses, request.truth)}"
     else:

@@ -78,13 +78,16 @@ def counts(figures: Figures, style: Style) -> list[Block]:
     row = figures.subject
     name = f'"{posterior.names[row]}"'
     others = count(figures.evidence.times(posterior.cells[row].complement()))
+
+    def roughly(number: str) -> str:
+        return "fewer than 1" if number == "<1" else about + number
+
     story = (
-        f"Of {cases} cases, {about}{before[row]} are {name}, and {about}{after[row]} of those give {what}. "
-        f"So do {about}{others} others."
+        f"Of {cases} cases, {roughly(before[row])} are {name}, and {roughly(after[row])} of those give {what}. "
+        f"So do {roughly(others)} others."
     )
-    share = (
-        f"So {name} has {after[row]} of the {seen} that give {what}: {maths(style.probability(posterior.cells[row]))}."
-    )
+    chance = maths(style.probability(posterior.cells[row]))
+    share = f"So {name} has {roughly(after[row])} of the {seen} that give {what}: {chance}."
     columns = before, after, style.texts(posterior.cells, fractions=False)
     return [marked_rows(table, columns, posterior), Paragraph([story, share])]
 

@@ -67,7 +67,10 @@ def turn_words(request: Request) -> str:
     sources = request.hypotheses.outcomes.sources
     if request.source is not None:
         return f"Only the source {sources[request.source]} is used."
-    return f"The sources {listing(sources)} take turns." if len(sources) > 1 else ""
+    if len(sources) < 2:
+        return ""
+    start = f", starting with {sources[request.first_turn]}" if request.so_far.total else ""
+    return f"The sources {listing(sources)} take turns{start}."
 
 
 def _contents_words(urns: Urns, row: int) -> str:

@@ -119,6 +119,7 @@ def test_the_sources_take_turns_and_each_urn_has_its_own_stream(problem, seed):
 def test_a_study_goes_on_from_the_draws_made(case, going_on):
     problem, made = case
     made = made[: 2 * going_on]
+    first = min(range(2), key=lambda source: sum(draw.startswith(SOURCES[source]) for draw in made))
     decided, mean, running = np.zeros(len(problem.hypotheses)), 0, [made]
     while running:
         drawn = running.pop()
@@ -127,7 +128,7 @@ def test_a_study_goes_on_from_the_draws_made(case, going_on):
         if posterior and drawn and max(posterior) >= Fraction(3, 4):
             decided[posterior.index(max(posterior))] += mass
         elif posterior and len(drawn) < len(made) + 4:
-            running += [[*drawn, f"{SOURCES[len(drawn) % 2]}/{ball}"] for ball in "abc"]
+            running += [[*drawn, f"{SOURCES[(first + len(drawn) - len(made)) % 2]}/{ball}"] for ball in "abc"]
     keywords = {"until": "3/4", "draws": 4, "observed": made or None}
     study = bayesdraw.study(problem.scenario, **keywords)
     assert [*study.decided.values(), study.stopping.mean] == pytest.approx([*decided, mean], abs=1e-9)
@@ -232,3 +233,10 @@ def test_real_draws_of_one_source_alone_do_not_settle_a_comparison(bd, write, by
     call = f"run ab-test --data d.csv --count yes=signups --out-of visitors --wide {by}"
     last = bd(call, "--until", "P(B/yes) > P(A/yes)=0.95").rows[-1]
     assert last["draw"] == "4000"
+
+
+@pytest.mark.parametrize(("made", "first"), [("first", "second"), ("second", "first")])
+def test_a_study_from_real_draws_starts_with_the_source_that_is_behind(bd, made, first):
+    call = f"study two-tests --observe {made}/positive --draws 1 --until ill=0.8"
+    assert f"take turns, starting with {first}." in bd(call).words
+    assert bd(f"{call} --format json").json == bd(f"{call} --format json --from {first}").json

@@ -32,6 +32,7 @@ needs_latex = pytest.mark.skipif(not shutil.which("pdflatex"), reason="needs pdf
             "medical-test --view counts",
             'Of 10,000 cases, 100 are "ill", and 95 of those give positive. So do 495 others.',
         ),
+        ("medical-test --observe positive=5 --view counts", 'fewer than 1 others. So "ill" has about 7,738 of'),
         ("fair-coin --view counts", 'about 500,000 are "fair", and about 4,179 of those give these counts'),
         ("medical-test --view odds", "Odds of ill to well: (1 : 99) x (19 : 1) = 19 : 99"),
         ("medical-test --view odds --prior 1:19", "(1 : 19) x (19 : 1) = 19 : 19 = 1 : 1"),

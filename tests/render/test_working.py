@@ -105,3 +105,13 @@ def test_the_working_over_several_draws(bd, write, call, query, parts):
 )
 def test_the_working_of_joined_statements(bd, call, query, working):
     assert working in bd(f"prob {call}", query).words
+
+
+@pytest.mark.parametrize(("query", "said"), [("not ace", True), ("all (not ace)", False), ("ace given same", False)])
+def test_a_query_about_one_of_several_draws_says_so(bd, query, said):
+    done = bd("prob deck --draws 2", query.replace("same", "same suit"))
+    assert (done.status, "about the first draw alone" in done.words) == (0, said)
+
+
+def test_an_unknown_chance_is_for_run(bd):
+    assert "use `run` with --ask" in bd("prob coin", "p > 0.5 given heads").err
