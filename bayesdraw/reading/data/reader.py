@@ -2,36 +2,33 @@
 
 from __future__ import annotations
 
-import re
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
-from itertools import chain, pairwise
+from itertools import chain
 from typing import Any
 
 import numpy as np
 
-from ...errors import InputError, Place, clip, located, option
+from ...errors import InputError, Place, located, option
 from ...labels import counted, loose
-from ...model.draws import Batch, Draws
+from ...model.draws import Batch
 from ...model.outcomes import Outcomes
-from ..text import split
 from . import origins, questions
 from .account import passed_over, where_read
 from .choices import Choices
 from .columns import Column, distinct_rows
-from .counts import EMPTY, FAULTY, Batches, RowFault, RunningTotals, check_present, count_in
+from .counts import EMPTY, Batches, RowFault, RunningTotals, check_present, count_in
 from .layout import Layout, find_layout
-from .meanings import Meanings, words_of
+from .meanings import Meanings
 from .shape import find_shape, own_csv
 from .sheets import MERGED
 from .table import ABSENT, HEAD, Line, Rows, Table
 from .totals import Totals, check_not_running
+from .written import WrittenDraws
 
-_TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
-_DOUBTFUL = re.compile(f"{_TWO_NUMBERS.pattern}$|{ABSENT}$|{MERGED}")
 _BYTES_FOR_GROUPS = 2**20  # each block looks its groups' names up again, and --by shows nothing until the end
 _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
 
@@ -160,6 +157,10 @@ class FileReader:
         return Batches(self._layout, self._shape.delimiter, self._found)
 
     @cached_property
+    def _written(self) -> WrittenDraws:
+        return WrittenDraws(self._table, self._shape, self._found)
+
+    @cached_property
     def _watch(self) -> Totals:
         return Totals(self._shape, self._layout, [*map(self._shape.find, self._choices.named)], self._has_owners)
 
@@ -207,67 +208,13 @@ class FileReader:
         self._read_above(rows, int(strays[0]))
         return int(strays[0])
 
-    def _outcome_in(self, cell: str) -> int:
-        """FAULTY if it is not just one outcome."""
-        outcome = self._found.match(cell)
-        if outcome is None and len(cell) < 200 and len(items := split(cell)) == 1:
-            outcome = self._found.match(items[0])
-        if outcome is not None:
-            return outcome
-        return EMPTY if self._found.is_missing(cell.removeprefix(MERGED)) else FAULTY
-
     def _read_outcomes(self, rows: Rows, owners: np.ndarray) -> None:
-        found, width = self._found, len(self._layout.outcomes)
-        cells = Column.in_turn([rows.column(column) for column in self._layout.outcomes])
-        codes = cells.mapped(self._outcome_in)
-        if codes.min() >= 0:  # the quick way
-            found.add_batch(Draws.of(codes))
-            if self._has_owners:
-                self._owners.append(owners if width == 1 else owners.repeat(width))
-            self._used += rows.height
-            return
-        steps, others = (codes >= 0).astype(np.int64), np.flatnonzero(codes == FAULTY).tolist()
-        if not others:
-            found.add_batch(Draws.of(codes[codes >= 0]))
-        else:
-            steps[others] = list(self._add_mixed(cells, codes, others))
-        self._used += int(np.count_nonzero(steps.reshape(-1, width).any(axis=1)))
+        width = len(self._layout.outcomes)
+        steps = self._written.add([rows.column(column) for column in self._layout.outcomes])
+        self._used += rows.height if steps is None else int(np.count_nonzero(steps.reshape(-1, width).any(axis=1)))
         if self._has_owners:
-            self._owners.append(owners.repeat(width).repeat(steps))
-
-    def _add_mixed(self, cells: Column, codes: np.ndarray, others: list[int]) -> Iterator[int]:
-        """Single draws, with sequences and tallies at these places. Gives the number of steps in each of those."""
-        found, places = self._found, cells.codes.tolist()
-        doubtful = {cell for cell in cells.values if found.pair_in(cell) or _DOUBTFUL.match(cell)}
-        for before, at in pairwise([-1, *others, len(codes)]):
-            if at - before > 1:
-                singles = codes[before + 1 : at]
-                found.add_singles(singles[singles >= 0].tolist())
-            if at < len(codes):
-                cell, steps = cells.values[places[at]], found.steps
-                try:
-                    (self._add_doubtful if cell in doubtful else found.add)(cell)
-                except InputError as error:
-                    raise RowFault(at // len(self._layout.outcomes), error) from None
-                yield found.steps - steps
-
-    def _add_doubtful(self, cell: str) -> None:
-        if cell.startswith(MERGED):
-            hint = "Unmerge it, and write the outcome in each row that is a draw."
-            raise InputError("a merged cell could be one draw, or one for each of its rows", hint)
-        if self._shape.delimiter and _TWO_NUMBERS.fullmatch(check_present(cell)):
-            hint = "Write one number without a comma, and put two draws in two rows."
-            raise InputError(f"'{clip(cell)}' could be one number or two draws", hint)
-        if _TWO_NUMBERS.fullmatch(cell) or self._pairs_run_on:
-            self._found.add(cell)
-        else:
-            self._found.add_item(cell)
-
-    @cached_property
-    def _pairs_run_on(self) -> bool:
-        """Whether 12 is a 1 and a 2: only in a file whose first lines are mostly sequences."""
-        lines = [] if self._shape.delimiter else self._table.head()[len(self._shape.above) :]
-        return 2 * sum(self._found.is_outcome("".join(words_of(line.text))) for line in lines) < len(lines)
+            owners = owners if width == 1 else owners.repeat(width)
+            self._owners.append(owners if steps is None else owners.repeat(steps))
 
     def _read_counted(self, rows: Rows, owners: np.ndarray, counts: Column) -> None:
         """These rows come to one tally for each owner."""
