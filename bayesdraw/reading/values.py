@@ -67,14 +67,16 @@ def series_as_draws(series: Any, outcomes: Outcomes) -> list[Any]:
     """Its values as single draws, or its labels and counts as one tally."""
 
     def are_outcomes(values: Any) -> bool:
-        return all(outcomes.match(str(value)) is not None for value in values.unique())
+        return all(outcomes.match(label_text(value)) is not None for value in values.unique())
 
     series = series.dropna()
-    could_be_draws = are_outcomes(series)
-    labelled = series.name == "count" or (series.index.is_unique and are_outcomes(series.index))
+    could_be_draws, index = are_outcomes(series), series.index
+    levels = [level for level in range(index.nlevels) if are_outcomes(index.get_level_values(level))]
+    labelled = series.name == "count" or (index.is_unique and (bool(levels) or are_outcomes(index)))
     could_be_counts = series.dtype.kind in "iuf" and labelled
     if could_be_draws and could_be_counts and len(series):
-        hint = "For counts, pass observed=series.to_dict(). For draws, pass observed=series.tolist()."
+        summed = f".groupby(level={levels[-1]}).sum()" if levels and not are_outcomes(index) else ""
+        hint = f"For counts, pass observed=series{summed}.to_dict(). For draws, pass observed=series.tolist()."
         raise CallError("this Series could be the counts of its labels, or a list of draws", hint)
     named = series.dtype.kind in "iuf" and series.index.dtype.kind == "O"
     return [series] if could_be_counts or (named and not could_be_draws) else as_list(series)

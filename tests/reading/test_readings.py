@@ -118,7 +118,7 @@ def test_the_last_row_could_be_a_total(run, days):
     assert_advice_gives(run, COIN, rows + last, [f"{above} heads={13 * days};tails={7 * days}"])
     assert "start it with #" in run(COIN, rows + last).err
     assert steps(run(COIN, f"{rows}#{last}")) == above
-    assert steps(run(COIN, f"{rows}{last}/Wed,1,0")).endswith(f"tails={7 * days} heads=1")
+    assert run(COIN, f"{rows}{last}/Wed,1,0").status == (0 if days == 1 else 1)  # a large sum is doubted anywhere
 
 
 @pytest.mark.parametrize(
@@ -364,3 +364,54 @@ def test_data_frames_and_python_values(write, library):
 
 def test_the_numbers_of_unnamed_columns_are_not_draws():
     assert bayesdraw.run({"hypotheses": {"h": [0, 1]}}, data=pd.DataFrame([1, 1])).outcomes == ["1", "1"]
+
+
+def test_outcomes_that_come_round_could_have_counts(run):
+    content = "side,votes/heads,120/tails,80/heads,90/tails,70/heads,55/tails,61"
+    assert_advice_gives(run, COIN, content, ["heads=265;tails=211", " ".join(["heads tails"] * 3)])
+    assert len(run(COIN, content + "/tails,9").json["steps"]) == 7
+
+
+def test_a_rare_outcome_that_never_repeats_in_its_group_could_have_counts(run):
+    rows = [f"d{day},heads,20" + f"/d{day},tails,2" * (day % 4 == 0) for day in range(20)]
+    assert "add --count parts" in run(COIN, "/".join(["day,side,parts", *rows])).err
+
+
+def test_counts_stand_apart(run):
+    content = "Result,,Face,Count/3,,1,2/3,,2,1/6,,3,2/1,,,"
+    assert_advice_gives(run, DIE, content, ["3=3;6=2", "3 3 6 1"], "--column Result")
+
+
+def test_outcome_names_a_column(run):
+    content = "who,heads,winner/Ann,12,heads/Bo,7,tails/Cy,15,heads"
+    assert_advice_gives(run, COIN, content, ["heads tails heads"])
+    assert steps(run(COIN, content, "--out-of 20 --final")) == "heads=34;tails=26"
+
+
+def test_first_row_could_be_total(run):
+    assert "d.csv:2: this row is the sum of the rows below" in run(COIN, "who,heads,tails/Class,9,6/A,5,1/B,4,5").err
+    assert steps(run(COIN, "who,heads,tails/C,2,2/A,2,1/B,0,1", "--final")) == "heads=4;tails=4"
+
+
+@pytest.mark.parametrize(
+    ("content", "flags", "words"),
+    [
+        ("Ann: 1, 2/Bo: 3, 3/Cy: 5, 3", "", "'Ann: 1' holds a name and a draw"),
+        ("Name,Roll/Ann,Nat 6/Bo,2/Cy,4", "", "d.csv:2: 'Nat' is not an outcome"),
+        ("Face,1,2,3,4,5,6/Seen,8,12,9,11,7,13/Cumulative,8,20,29,40,47,60", "", "d.csv:3: this row is named as"),
+        ("who,roll/Ann,1/,2/Bo,3/,4", "--where who=Ann", "d.csv:3: this row could belong to the name above it"),
+        ("who,roll,0/Ann,1,7/Ann,2,9", "--column 2 --count 3", "If this line holds no draws, start it with #."),
+    ],
+)
+def test_a_draw_is_not_lost_to_a_name(run, content, flags, words):
+    assert words in run(DIE, content, flags).err
+
+
+def test_where_passes_over_a_missing_name_and_says_what_it_never_met(run):
+    done = run(COIN, "who,side/Ann,heads/,tails/Ann,heads/Bo,tails", "--where who=Ann --where who=Bob")
+    assert (steps(done), "No row has who=Bob." in done.err, "who=Ann" in done.err) == ("heads heads", True, False)
+
+
+def test_true_and_false_count_as_1_and_0(run):
+    content = "who,won/Ann,TRUE/Bo,False/Cy,true"
+    assert steps(run(COIN, content, "--count heads=won --out-of 1 --final")) == "heads=2;tails=1"

@@ -55,10 +55,10 @@ def test_a_merged_outcome_could_be_one_draw_or_several():
         bayesdraw.run("coin", data=saved(log.set_index(["side", "who"]), "xlsx"))
 
 
-@pytest.mark.parametrize(("name", "line"), [("", 6), ("Week", 7)])
-def test_each_source_may_have_its_own_total(write, name, line):
+@pytest.mark.parametrize("name", ["", "Week"])
+def test_each_source_may_have_its_own_total(write, name):
     rows = f"day,arm,yes,no\nMo,A,11,95\nMo,B,15,93\nTu,A,5,79\nTu,B,7,65\n{name},A,16,174\n{name},B,22,158\n"
-    with pytest.raises(InputError, match=f"d.csv:{line}: this row is the sum"):
+    with pytest.raises(InputError, match=r"d\.csv:6: this row is the sum"):
         bayesdraw.run("ab-test", data=write(rows, "d.csv"))
     with pytest.raises(InputError, match=r"d\.csv:6: this row is the sum"):
         bayesdraw.run("ab-test", data=write(rows.replace(f"{name},B,22", f"# {name},B,22"), "d.csv"))
@@ -87,3 +87,12 @@ def test_the_sums_of_each_owner_agree_with_a_plain_loop(seed):
         sums.add(counts[block], owners[block])
     assert found == wanted
     assert any(wanted)
+
+
+@pytest.mark.parametrize("keys", [["who", "roll"], ["roll", "who"]])
+def test_a_series_of_counts_with_two_keys_could_be_rolls(keys):
+    counts = pd.DataFrame({"who": list("AAAB"), "roll": [20, 20, 7, 20]}).groupby(keys).size()
+    level = keys.index("roll")
+    with pytest.raises(bayesdraw.CallError, match=rf"series\.groupby\(level={level}\)\.sum\(\)\.to_dict"):
+        bayesdraw.run("loaded-d20", observed=counts)
+    assert bayesdraw.run("loaded-d20", observed=counts.groupby(level=level).sum().to_dict()).outcomes == ["7=1;20=3"]

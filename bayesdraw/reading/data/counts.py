@@ -14,6 +14,7 @@ from .meanings import Meanings
 from .table import ABSENT, Rows
 
 EMPTY, FAULTY = -1, -2  # in place of a count or an outcome
+_TRUTHS = ("false", "true")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+")
 
 
@@ -36,6 +37,8 @@ def count_in(cell: str, delimiter: str, meanings: Meanings) -> int:
         return int(cell)
     if meanings.is_missing(check_present(cell)):
         return EMPTY
+    if cell.lower() in _TRUTHS:
+        return _TRUTHS.index(cell.lower())
     if _THOUSANDS.fullmatch(cell) and (delimiter == "," or "," not in cell):
         return read_count(re.sub(r"[,\s]", "", cell))
     return read_count(re.sub(r",0{1,2}$", "", cell))

@@ -51,6 +51,7 @@ def find_layout(shape: Shape, sample: Sample, meanings: Meanings, choices: Choic
     open_question = counts is None and not choices.one_a_row
     if not choices.columns:
         _check_found(shape, sample, outcomes, naming, meanings, open_question)
+        questions.outcome_names_a_column(shape, sample, outcomes[0], list(tallies))
     if choices.source:
         sample = _with_sources(sample, outcomes, shape.find(choices.source))
     if len(outcomes) > 1 and not choices.columns:
@@ -59,6 +60,7 @@ def find_layout(shape: Shape, sample: Sample, meanings: Meanings, choices: Choic
         questions.rows_could_be_counts(shape, sample, outcomes)
     elif counts is not None and choices.counts is None:
         questions.count_numbers_the_rows(shape, sample, outcomes, counts)
+        questions.counts_stand_apart(shape, sample, outcomes, counts)
     if counts in outcomes:
         raise InputError("--column and --count name the same column")
     if choices.running and counts is None:
@@ -134,6 +136,9 @@ def _check_found(
         words = [cell for cell in firsts if cell and not is_figure(cell)]
     plainly_table = shape.header or (len(sample[0]) > 2 and shape.delimiter != " ")
     for word in words:
+        if ":" in word and not shape.header and meanings.is_outcome(word.rpartition(":")[2].strip()):
+            hint = "Put a comma in place of each colon, so that the first draws are not lost."
+            raise InputError(f"'{clip(word)}' holds a name and a draw", hint)
         if not meanings.holds_draws(word) and (not plainly_table or (word[1:] and slip_for(word, meanings.outcomes))):
             error = meanings.outcomes.mismatch(word)
             flags = " ".join(f"--column {column + 1}" for column in found)

@@ -1,8 +1,8 @@
 """Where a table has two readings. The message names each, with the flags that choose it."""
 
 import re
-from collections import defaultdict
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, pairwise
 
 import numpy as np
@@ -37,25 +37,39 @@ def _called(shape: Shape, column: int) -> str:
 
 
 def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
-    """The columns of numbers that do not just number the rows, if no outcome comes twice beside them."""
+    """The columns of numbers that do not just number the rows, if the outcomes beside them look like a list of kinds.
+
+    They do if none comes twice, in the table or in any of its groups, or if they come round in a fixed order.
+    """
     rows = [row for row in range(len(sample[0])) if any(sample[column][row] for column in outcomes)]
     drawn = [tuple(loose(sample[column][row]) for column in outcomes) for row in rows]
     others = {index: [cells[row] for row in rows] for index, cells in enumerate(sample) if index not in outcomes}
+    differ = 1 - sum((times / len(drawn)) ** 2 for times in Counter(drawn).values())  # the chance that two rows do
+
+    def are_groups(keys: Sequence[Hashable]) -> bool:
+        """They average 1.5 rows, or so many rows share one that draws would almost surely repeat."""
+        return len(keys) >= 1.5 * len(set(keys)) or 0 < differ ** (len(keys) - len(set(keys))) < 0.01
 
     def once_in_each_group(columns: Sequence[int]) -> bool:
         groups = list(zip(*(others[column] for column in columns), strict=True))
-        return len(rows) >= 1.5 * len(set(groups)) and not has_repeat(list(zip(groups, drawn, strict=True)))
+        return are_groups(groups) and not has_repeat(list(zip(groups, drawn, strict=True)))
 
-    repeating = [index for index, cells in others.items() if len(rows) >= 1.5 * len(set(cells))][:_MOST_GROUPINGS]
-    sizes = {1, 2, len(repeating) - 1, len(repeating)} - {0, -1}  # small counts repeat too, and form no groups
-    groupings = [columns for size in sizes for columns in combinations(repeating, size)]
-    groupings = list(filter(once_in_each_group, groupings)) if has_repeat(drawn) else [()]
+    groupings: list[tuple[int, ...]] = [()]
+    if has_repeat(drawn) and not _come_round(drawn):
+        repeating = [index for index, cells in others.items() if are_groups(cells)][:_MOST_GROUPINGS]
+        sizes = {1, 2, len(repeating) - 1, len(repeating)} - {0, -1}  # small counts repeat too, and form no groups
+        groupings = [some for size in sizes for some in combinations(repeating, size) if once_in_each_group(some)]
     for index, cells in others.items():
-        numbers = 2 * sum(is_number(cell) or bool(_TALLY_MARKS.fullmatch(cell)) for cell in cells) >= max(
-            sum(map(bool, cells)), 1
-        )
-        if numbers and not numbers_rows(sample[index]) and any(index not in columns for columns in groupings):
+        numbers = sum(is_number(cell) or bool(_TALLY_MARKS.fullmatch(cell)) for cell in cells)
+        mostly_numbers = numbers > 0 and 2 * numbers >= sum(map(bool, cells))
+        if mostly_numbers and not numbers_rows(sample[index]) and any(index not in columns for columns in groupings):
             yield index
+
+
+def _come_round(drawn: Sequence[Hashable]) -> bool:
+    """As in winner, loser, winner, loser, winner, loser."""
+    kinds = len(set(drawn))
+    return kinds > 1 and len(drawn) >= max(2 * kinds, 6) and drawn[kinds:] == drawn[:-kinds]
 
 
 def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
@@ -100,6 +114,23 @@ def count_numbers_the_rows(shape: Shape, sample: Sample, outcomes: Sequence[int]
     if numbers_rows(sample[counts]) and has_repeat(drawn):
         cause = f"{_called(shape, counts)} could hold counts, or only number the rows"
         raise two_readings(cause, ("it holds counts", _flag("--count", shape, counts)), _ONE_A_ROW)
+
+
+def counts_stand_apart(shape: Shape, sample: Sample, outcomes: Sequence[int], counts: int) -> None:
+    """An empty column between the outcomes and the counts may part two tables."""
+    between = range(min(counts, *outcomes), max(counts, *outcomes))
+    if any(not shape.header[column] and not any(sample[column]) for column in between):
+        cause = f"{_called(shape, counts)} could hold the counts, or belong to another table"
+        raise two_readings(cause, ("it holds the counts", _flag("--count", shape, counts)), _ONE_A_ROW)
+
+
+def outcome_names_a_column(shape: Shape, sample: Sample, outcomes: int, named: Sequence[int]) -> None:
+    """As in lot,bad,verdict, where the verdicts are bad and good too."""
+    if counts := [i for i in named if any(map(is_number, sample[i])) and not numbers_rows(sample[i])]:
+        cause = f"the draws could be in {_called(shape, outcomes)}, or be counted in {_called(shape, counts[0])}"
+        error = two_readings(cause, (f"they are in {_called(shape, outcomes)}", _flag("--column", shape, outcomes)))
+        error.hint += "\nIf they are counted, give each row's draws in all with --out-of."
+        raise error
 
 
 def several_could_hold_outcomes(
@@ -190,11 +221,15 @@ def row_could_be_total() -> InputError:
     return _could_be_total("this row is the sum of the rows above it")
 
 
+def first_row_could_be_total() -> InputError:
+    return _could_be_total("this row is the sum of the rows below it")
+
+
 def row_is_named_as_total() -> InputError:
-    return _could_be_total("this row is named as a total, an average or a share")
+    return _could_be_total("this row is named as a total, an average, a share or a forecast")
 
 
 def _could_be_total(cause: str) -> InputError:
     error = two_readings(cause, ("it holds new draws", "--no-running"))
-    error.hint += "\nIf it sums up other rows, start it with #, so that no draw counts twice."
+    error.hint += "\nIf it sums up other rows, start it with #, and any row like it, so that no draw counts twice."
     return error

@@ -23,9 +23,10 @@ from .columns import Column, distinct_rows
 from .counts import EMPTY, Batches, RowFault, RunningTotals, check_present, count_in
 from .layout import Layout, find_layout
 from .meanings import Meanings
+from .selection import Selection
 from .shape import find_shape, own_csv
 from .sheets import MERGED
-from .table import ABSENT, HEAD, Line, Rows, Table
+from .table import ABSENT, AS_COMMENT, HEAD, Line, Rows, Table
 from .totals import Totals, check_not_running
 from .written import WrittenDraws
 
@@ -53,6 +54,7 @@ class FileReader:
             for label, _ in choices.tallies:
                 self._found.find(label)
         self._shape = find_shape(table, self._found, self._choices)
+        self._selection = Selection(table, self._shape, choices.where)
         self._by = None if choices.by is None else self._shape.find(choices.by)
         self._has_owners = bool(self._sourced or self._by is not None)
         self._layout = Layout(outcomes=[0])
@@ -64,12 +66,14 @@ class FileReader:
         self._total: tuple[Line, Batch, np.ndarray] | None = None  # a row held back, as it could be a total
 
     def read(self) -> Iterator[tuple[Batch, np.ndarray]]:
-        for rows in self._laid_out(self._wanted_rows()):
+        for rows in self._laid_out(self._selection.rows()):
             try:
                 self._read(rows)
             except RowFault as fault:
                 yield from self._take() if self._by is None else ()
                 fault.error.place = Place(self._table.name, *rows.line(fault.row))
+                if self._shape.delimiter and "with #" not in fault.error.hint:
+                    fault.error.hint = f"{fault.error.hint}\n{AS_COMMENT}".strip()
                 if self._shape.header and self._table.head(len(self._shape.above) + 1)[-1] == rows.line(fault.row):
                     fault.error.hint += " If this line is the header, start those above it with #."
                 raise fault.error from None
@@ -77,6 +81,9 @@ class FileReader:
         if self._total:
             with located(Place(self._table.name, *self._total[0])):
                 raise questions.row_could_be_total()
+        if self._layout.tallies and (line := self._watch.total_on_top()):
+            with located(Place(self._table.name, *line)):
+                raise questions.first_row_could_be_total()
         for owner, tally in self._tallies.items():
             if tally.total():
                 self._found.add_tally(tally)
@@ -97,21 +104,6 @@ class FileReader:
             with located(Place(self._table.name)):
                 for part in origins.with_sources(batch, sources, self._sourced):
                     yield part, groups[: len(part)]
-
-    def _wanted_rows(self) -> Iterator[Rows]:
-        """Those of --where. Values for one column are alternatives."""
-        shape, wanted = self._shape, defaultdict(set)
-        for column, value in self._choices.where:
-            wanted[shape.find(column)].add(loose(value))
-
-        def meets(rows: Rows, column: int) -> np.ndarray:
-            return rows.column(column).mapped(lambda cell: loose(origins.name_in(cell)) in wanted[column])
-
-        for rows in self._table.rows(shape.start, shape.delimiter, shape.width):
-            if not wanted:
-                yield rows
-            elif len(kept := np.flatnonzero(np.all([meets(rows, column) for column in wanted], axis=0))):
-                yield rows.only(kept)
 
     def _laid_out(self, blocks: Iterator[Rows]) -> Iterable[Rows]:
         """The same rows, once the first of them have settled the layout."""
@@ -283,4 +275,5 @@ class FileReader:
     def note(self, draws: int) -> str:
         read = f"read {counted(draws, 'draw')} from {self._table.described}{where_read(self._shape, self._layout)}."
         passed = passed_over(self._shape, self._layout, self._choices, self._table.height - self._used, self._gaps)
-        return f"{read} Passed over: {', '.join(passed)}." if passed else read
+        sentences = [read, f"Passed over: {', '.join(passed)}."] if passed else [read]
+        return " ".join([*sentences, *(f"No row has {wanted}." for wanted in self._selection.unmet)])

@@ -233,7 +233,7 @@ def header_of_outcomes(row: list[str], below: list[list[str]], meanings: Meaning
 def header_above(lines: list[Line], rows: list[list[str]], first: int, meanings: Meanings) -> int | None:
     """The header has a name over each outcome and figure of the first row of data, and no figure itself.
 
-    Of several such rows, it is the last. But where the data has no figures, a row with a wrong outcome looks the same.
+    Of several such rows, it is the last. But a row of data with a wrong outcome may look the same.
     Then it is the first since a blank line, so that no such row is lost.
     """
     figures = [index for index, cell in enumerate(rows[first]) if is_figure(cell)]
@@ -245,9 +245,16 @@ def header_above(lines: list[Line], rows: list[list[str]], first: int, meanings:
         wide = len(row) > 1 or len(rows[first]) == 1
         return wide and needed <= names and not any(map(is_figure, row))
 
+    def could_be_data(row: list[str]) -> bool:
+        """With a slip in it, such as Nat 20 for 20."""
+        numbers = (number for index in figures for number in re.findall(r"\b[0-9]+\b", "".join(row[index : index + 1])))
+        return not figures or any(map(meanings.is_outcome, numbers))
+
     found = [index for index in range(first) if names_them(rows[index])]
-    while len(found) > 1 and not figures and lines[found[-2]].number + found[-1] - found[-2] == lines[found[-1]].number:
-        if sum(map(bool, rows[found[-2]])) < sum(map(bool, rows[found[-1]])):
+    while len(found) > 1 and could_be_data(rows[found[-1]]):
+        upper, lower = found[-2:]
+        has_gap = lines[lower].number - lines[upper].number > lower - upper
+        if has_gap or sum(map(bool, rows[upper])) < sum(map(bool, rows[lower])):
             break
         found.pop()
     return found[-1] if found else None

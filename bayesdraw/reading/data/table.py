@@ -25,6 +25,7 @@ from .sheets import as_text, has_names
 HEAD = 200  # rows, from which the layout is decided
 DELIMITERS = ("\t", ";", ",", "  ", " ")
 ABSENT = "\0"  # stands for a cell past the end of a short row
+AS_COMMENT = "If this line holds no draws, start it with #."
 BLANK = re.compile(r'(?:[\s,;]|"")*')
 _OPENS_QUOTE = re.compile(r'(?:^|[,;\t]) *"(?:[^"]|"")*$')
 _CLOSES_QUOTE = re.compile(r'(?:[^"]|"")*" *(?:[,;\t]|$)')
@@ -197,7 +198,7 @@ class Table:
             yield Rows([line.number for line in lines[:good]], column, lines.__getitem__, block.text)
         if good < len(cells):
             cause = f"this row has {counted(len(cells[good]), 'cell')}, and the table has {counted(width, 'column')}"
-            hint = "Put quotes around a cell that holds the delimiter, and write NA for a missing one."
+            hint = f"Put quotes around a cell that holds the delimiter, and write NA for a missing one.\n{AS_COMMENT}"
             raise self.fault(lines[good], cause, hint)
 
 
