@@ -86,16 +86,23 @@ def _integrated(x: Chance, others: list[Chance]) -> np.ndarray:
         density = log_front(x.a[problems, None], x.b[problems, None], value, rest)
         return sum((_log_within(other((problems, None)), value, rest) for other in others), density)
 
-    with np.errstate(divide="ignore"):
-        first, last = (np.log(end / (1 - end)).clip(-_FURTHEST, _FURTHEST)[:, None] for end in (x.low, x.high))
+    first, last = _log_odds(x.low)[:, None], _log_odds(x.high)[:, None]
     centre, spread = np.log(x.a / x.b), np.sqrt(1 / x.a + 1 / x.b)
     ends = centre - 8 * spread - 24 / x.a, centre + 8 * spread + 24 / x.b  # beyond these, X has under 1e-14
-    bulk = np.column_stack([ends[0], centre, ends[1]]).clip(first, last)
+    # Where a bound on another chance passes 0 or 1, the height has a corner, which could fool the rule's check.
+    corners = [_log_odds(at).clip(*ends) for other in others for at in (other.high, other.low + 1)]
+    bulk = np.sort(np.column_stack([*ends, centre, *corners]).clip(first, last))
     found = log_integrals(log_height, bulk)
     if len(small := np.flatnonzero(found < math.log(_SMALL))):
         whole = np.hstack([first, bulk, last])[small]
         found[small] = log_integrals(lambda problems, points: log_height(small[problems], points), whole)
     return found
+
+
+def _log_odds(chance: np.ndarray) -> np.ndarray:
+    chance = chance.clip(0, 1)
+    with np.errstate(divide="ignore"):
+        return np.asarray(np.log(chance / (1 - chance)).clip(-_FURTHEST, _FURTHEST))
 
 
 def _log_within(other: Chance, x: np.ndarray, rest: np.ndarray) -> np.ndarray:

@@ -6,7 +6,7 @@ from fractions import Fraction
 import mpmath
 import numpy as np
 import pytest
-from hypothesis import given, settings
+from hypothesis import example, given, settings
 from hypothesis import strategies as st
 
 import bayesdraw
@@ -66,6 +66,7 @@ def integral(weights, windows, low=0, high=1):
 
 @settings(max_examples=settings().max_examples // 10)
 @given(st.lists(st.tuples(*[st.sampled_from([0.5, 1, 2.5, 9])] * 2), min_size=3, max_size=3), st.integers(1, 30))
+@example([(0.5, 0.5), (1, 0.5), (0.5, 0.5)], 27)
 def test_margins_and_three_arms_against_mpmath(weights, percent):
     gap = percent / 100
     for condition, wanted in {
