@@ -141,8 +141,10 @@ class Hypotheses:
         for family, rows in self.entries():
             if family.p_is and parameter == "p" and self.outcomes.index(family.p_is) != outcome:
                 return False
-            values = family.parameters.get(parameter)
-            if values is not None and (unknown[rows.start] or (values - chance[rows]).top.any()):
+            if (values := family.parameters.get(parameter)) is None:
+                continue
+            gaps = (values[some] - chance[rows][some] for some in blocks_of(family.size, 1))
+            if unknown[rows.start] or any(gap.top.any() for gap in gaps):
                 return False
         return True
 
