@@ -135,6 +135,8 @@ def _posterior(hypotheses: Hypotheses, seen: Tally) -> Rationals:
     try:
         return hypotheses.exact_posterior(seen, rows, limits.EXACT_DIGITS, nearest=True)
     except TooLong as error:
+        if not seen.total:
+            raise
         hint = "prob is always exact. Use fewer hypotheses, or one `unknown`; `run` gives the next draw's chances."
         raise TooLong(f"after {counted(seen.total, 'draw')}, {error.cause}", hint) from None
 

@@ -107,11 +107,18 @@ def test_the_working_of_joined_statements(bd, call, query, working):
     assert working in bd(f"prob {call}", query).words
 
 
-@pytest.mark.parametrize(("query", "said"), [("not ace", True), ("all (not ace)", False), ("ace given same", False)])
+@pytest.mark.parametrize(
+    ("query", "said"), [("not ace", True), ("all (not ace)", False), ("ace given same suit", False)]
+)
 def test_a_query_about_one_of_several_draws_says_so(bd, query, said):
-    done = bd("prob deck --draws 2", query.replace("same", "same suit"))
+    done = bd("prob deck --draws 2", query)
     assert (done.status, "about the first draw alone" in done.words) == (0, said)
 
 
 def test_an_unknown_chance_is_for_run(bd):
     assert "use `run` with --ask" in bd("prob coin", "p > 0.5 given heads").err
+
+
+def test_a_prior_that_is_too_long_is_not_blamed_on_draws(bd, write):
+    done = bd("prob", write("hypotheses: [{for: {n: 1..200000}, prior: 1/n, urn: {H: n, T: 3}}]"), "H")
+    assert ("pass the limit" in done.err, "0 draws" in done.err) == (True, False)
