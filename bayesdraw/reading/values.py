@@ -71,7 +71,8 @@ def series_as_draws(series: Any, outcomes: Outcomes) -> list[Any]:
 
     series = series.dropna()
     could_be_draws, index = are_outcomes(series), series.index
-    levels = [level for level in range(index.nlevels) if are_outcomes(index.get_level_values(level))]
+    keys = range(index.nlevels) if index.nlevels > 1 else ()  # as after a groupby on several columns
+    levels = [level for level in keys if are_outcomes(index.get_level_values(level))]
     labelled = series.name == "count" or (index.is_unique and (bool(levels) or are_outcomes(index)))
     could_be_counts = series.dtype.kind in "iuf" and labelled
     if could_be_draws and could_be_counts and len(series):

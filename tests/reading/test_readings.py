@@ -118,7 +118,12 @@ def test_the_last_row_could_be_a_total(run, days):
     assert_advice_gives(run, COIN, rows + last, [f"{above} heads={13 * days};tails={7 * days}"])
     assert "start it with #" in run(COIN, rows + last).err
     assert steps(run(COIN, f"{rows}#{last}")) == above
-    assert run(COIN, f"{rows}{last}/Wed,1,0").status == (0 if days == 1 else 1)  # a large sum is doubted anywhere
+
+
+def test_only_a_large_sum_is_doubted_in_the_middle(run):
+    rows = "day,heads,tails/Mon,7,3/Tue,6,4/"
+    assert steps(run(COIN, f"{rows}Summe,13,7/Wed,1,0")).endswith("tails=7 heads=1")
+    assert "d.csv:5: this row is the sum" in run(COIN, f"{rows}Wed,20,10/Summe,33,17/Thu,1,0").err
 
 
 @pytest.mark.parametrize(

@@ -9,7 +9,7 @@ import pytest
 
 import bayesdraw
 from bayesdraw import InputError
-from bayesdraw.reading.data.totals import _Sums
+from bayesdraw.reading.data.totals import _NO_SUMS, _summed
 
 VALUES = {"day": ["Mo", "Tu"], "device": ["pc", "pad"], "land": ["no.", "se."], "arm": "AB", "said": ["yes", "no"]}
 
@@ -17,7 +17,8 @@ VALUES = {"day": ["Mo", "Tu"], "device": ["pc", "pad"], "land": ["no.", "se."], 
 def saved(counts, form):
     if form == "frame":
         return counts.reset_index()
-    counts.to_csv("d.csv") if form == "csv" else counts.to_excel("d.xlsx")  # which merges the repeated keys
+    save = counts.to_csv if form == "csv" else counts.to_excel  # which merges the repeated keys
+    save(f"d.{form}")
     return f"d.{form}"
 
 
@@ -76,15 +77,15 @@ def test_one_failure_after_one_other_is_no_total(write):
 
 @pytest.mark.parametrize("seed", range(20))
 def test_the_sums_of_each_owner_agree_with_a_plain_loop(seed):
-    rng, sums, found = np.random.default_rng(seed), _Sums(), []
+    rng, sums, found = np.random.default_rng(seed), _NO_SUMS, []
     owners, counts, wanted = rng.integers(0, 8, 60), rng.integers(0, 3, (60, 2)), []
     for row in range(60):
         above = counts[:row][owners[:row] == owners[row]]
         counts[row] = above.sum(axis=0) if row % 5 == 4 else counts[row]
         wanted.append(above.any(axis=1).sum() >= 2 and (above.sum(axis=0) == counts[row]).all())
     for block in np.split(np.arange(60), [1, 9, 40]):
-        found += sums.met_by(counts[block], owners[block]).tolist()
-        sums.add(counts[block], owners[block])
+        met, sums = _summed(sums, np.column_stack([counts, counts.any(axis=1)])[block], owners[block])
+        found += met.tolist()
     assert found == wanted
     assert any(wanted)
 

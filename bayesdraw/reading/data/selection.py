@@ -38,9 +38,10 @@ class Selection:
         def is_wanted(cell: str) -> bool:
             if not cell:
                 self._check_once(column)
-            if wanted := (key := (column, loose(name_in(cell)))) in self._wanted:
+            key = column, loose(name_in(cell))
+            if key in self._wanted:
                 self._met.add(key)
-            return wanted
+            return key in self._wanted
 
         return rows.column(column).mapped(is_wanted)
 

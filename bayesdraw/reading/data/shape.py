@@ -247,7 +247,7 @@ def header_above(lines: list[Line], rows: list[list[str]], first: int, meanings:
 
     def could_be_data(row: list[str]) -> bool:
         """With a slip in it, such as Nat 20 for 20."""
-        numbers = (number for index in figures for number in re.findall(r"\b[0-9]+\b", "".join(row[index : index + 1])))
+        numbers = (number for index in figures for number in re.findall(r"\b[0-9]+\b", row[index]))
         return not figures or any(map(meanings.is_outcome, numbers))
 
     found = [index for index in range(first) if names_them(rows[index])]

@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...model.separate import InRuns
+from ...numbers.probabilities import across, take_rows
 from . import questions
 from .columns import Column
 from .counts import Batches, RowFault
@@ -23,6 +24,7 @@ _NAME = re.compile(rf"{_WORD}(?! [A-Z][a-z])")  # not a proper name, such as Mea
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
 # A small row often equals a sum by chance. These are the draws from which it is doubted:
 _LARGE_AT_AN_END, _LARGE_ANYWHERE = 10, 50
+_NO_SUMS: np.ndarray = np.zeros((1, 1), np.int64)
 
 
 def check_not_running(
@@ -47,31 +49,20 @@ def check_not_running(
         questions.newest_could_be_first(counts[filled], owners(*owning))
 
 
-class _Sums:
-    """For each owner: its counts so far, and in a last column, how many of its rows had any."""
+def _summed(sums: np.ndarray, counts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Which of these rows equal their owner's sums above them, of two rows or more; and the sums after them all.
 
-    def __init__(self) -> None:
-        self.so_far = np.zeros((1, 1), np.int64)
-
-    def _prepared(self, counts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        owners = owners.clip(0)  # a row that has none has no counts either
-        counts = np.column_stack([counts, counts.any(axis=1)])
-        lacking = np.subtract([owners.max() + 1, counts.shape[1]], self.so_far.shape).clip(0)
-        if lacking.any():
-            self.so_far = np.pad(self.so_far, [(0, more) for more in lacking])
-        return counts, owners
-
-    def met_by(self, counts: np.ndarray, owners: np.ndarray) -> np.ndarray:
-        """Whether each of these next rows equals the sums above it, which are of two rows or more."""
-        counts, owners = self._prepared(counts, owners)
-        above, order = self.so_far[owners] - counts, owners.argsort(kind="stable")
-        above[order] += InRuns(owners[order]).so_far(counts[order])
-        return np.asarray((above[:, -1] >= 2) & (above == counts)[:, :-1].all(axis=1))
-
-    def add(self, counts: np.ndarray, owners: np.ndarray) -> None:
-        counts, owners = self._prepared(counts, owners)
-        for sums, column in zip(self.so_far.T, counts.T, strict=True):
-            np.add.at(sums, owners, column)
+    `sums` has a row for each owner so far. Its last column, and that of `counts`, counts the rows that have draws.
+    """
+    lacking = np.subtract([owners.max() + 1, counts.shape[1]], sums.shape).clip(0)
+    sums, order = np.pad(sums, [(0, more) for more in lacking]), owners.argsort(kind="stable")
+    counts, runs = take_rows(counts, order), InRuns(owners[order])
+    so_far = take_rows(sums, runs.runs) + runs.so_far(counts)
+    met = np.empty(len(counts), bool)
+    met[order] = (so_far[:, -1] > 2) & across(np.logical_and, (so_far == 2 * counts)[:, :-1])[:, 0]
+    is_last = np.roll(runs.starts, -1)
+    sums[runs.runs[is_last]] = so_far[is_last]
+    return met, sums
 
 
 class Totals:
@@ -83,7 +74,7 @@ class Totals:
         self._written = slice(None) if layout.size is None else slice(len(layout.tallies))  # not the rest of a size
         others = [column for column in range(shape.width) if column not in {*layout.used, *asked_for}]
         self._naming = [column for column in others if column < max(layout.used)]  # later ones hold remarks
-        self._of_all, self._of_owners = _Sums(), _Sums() if has_owners else None
+        self._of_all, self._of_owners = _NO_SUMS, _NO_SUMS if has_owners else None
         self._first: tuple[Line, np.ndarray] | None = None  # the first row with draws
 
     def check_names(self, rows: Rows, has_draws: np.ndarray) -> None:
@@ -96,26 +87,28 @@ class Totals:
 
         Gives the other such rows, which are doubted only if they end the table.
         """
-        counts, nobody = counts[:, self._written].clip(0), np.zeros(len(counts), np.int64)
-        sums_up = self._of_all.met_by(counts, nobody)
-        if self._of_owners:
-            sums_up |= self._of_owners.met_by(counts, owners) & (counts.sum(axis=1) >= _LARGE_AT_AN_END)
+        counts = counts[:, self._written].clip(0)
+        draws = counts.sum(axis=1)
+        columns = np.column_stack([counts, draws > 0])
+        sums_up, of_all = _summed(self._of_all, columns, np.zeros(len(counts), np.int64))
+        of_owners = self._of_owners
+        if of_owners is not None:
+            own, of_owners = _summed(of_owners, columns, owners.clip(0))  # a row with no owner has no counts
+            sums_up |= own & (draws >= _LARGE_AT_AN_END)
         if sums_up.any():
             self._refuse(rows, sums_up, _POSSIBLE_NAME, questions.row_could_be_total())
-        if (large := sums_up & (counts.sum(axis=1) >= _LARGE_ANYWHERE)).any():
+        if (large := sums_up & (draws >= _LARGE_ANYWHERE)).any():
             raise RowFault(int(large.argmax()), questions.row_could_be_total())
-        if self._first is None and len(filled := np.flatnonzero(counts.any(axis=1))):
+        if self._first is None and len(filled := np.flatnonzero(draws)):
             self._first = rows.line(int(filled[0])), counts[filled[0]]
-        self._of_all.add(counts, nobody)
-        if self._of_owners:
-            self._of_owners.add(counts, owners)
+        self._of_all, self._of_owners = of_all, of_owners  # only now, as the rows above a fault are read again
         return sums_up
 
     def total_on_top(self) -> Line | None:
         """Once the table has ended: its first row, if that is the sum of two or more below it."""
         if self._first is None:
             return None
-        (line, counts), (*sums, height) = self._first, self._of_all.so_far[0]
+        (line, counts), (*sums, height) = self._first, self._of_all[0]
         return line if height > 2 and counts.sum() >= _LARGE_AT_AN_END and (2 * counts == sums).all() else None
 
     def _refuse(self, rows: Rows, among: np.ndarray, name: re.Pattern[str], error: InputError) -> None:
