@@ -48,6 +48,15 @@ def test_imports_run_one_way(layer):
     assert layers - {layer, "errors", "limits", "labels", "numpy"} <= MAY_IMPORT[layer]
 
 
+def test_only_the_model_computes_with_the_rule_of_an_urn():
+    def reads_add(node):
+        owner = ast.unparse(node.value) if isinstance(node, ast.Attribute) and node.attr == "add" else ""
+        return "urn" in owner or "holding" in owner
+
+    layers = {layer_of(module) for module, tree in MODULES.items() if any(map(reads_add, ast.walk(tree)))}
+    assert layers == {"model", "reading"}
+
+
 def test_no_import_makes_a_circle():
     order = list(TopologicalSorter({module: list(imports(module)) for module in MODULES}).static_order())
     assert order.index("bayesdraw.model.urns") < order.index("bayesdraw.bayes")

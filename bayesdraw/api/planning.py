@@ -58,7 +58,7 @@ def _urns_to_choose_from(hypotheses: Hypotheses) -> Urns:
     if outcomes.size != 2:
         hint = "Merge them into two with `seen_as`." if outcomes.size > 2 else "Add the other outcome to an urn."
         raise InputError(f"a plan needs two outcomes, and this scenario has {outcomes.size:,}: {outcomes}", hint)
-    if (urns.add > 0).any():
+    if max(urns.known_adds) > 0:
         raise InputError("a plan is not for urns that grow", f"Remove `add`. {_STUDY}")
     chance = urns.first_chance(0)
     if chance.at(0) == chance.at(1):

@@ -52,12 +52,11 @@ def paths_of(space: SampleSpace, query: Query, most: int = MOST_PATHS) -> list[P
 
 def in_turn(space: SampleSpace, events: Sequence[Event], effort: Effort) -> Iterator[Branch]:
     """Up to the first that has no chance."""
-    contents, before = space.urns.contents, Fraction(1)
-    counted = len(contents) == 1 and contents.counted[0] and contents.outcomes.observer.scale == 1
+    before = Fraction(1)
     for drawn, event in enumerate(events):
         so_far, total = chance_of(space, InTurn("", events[: drawn + 1]), effort), int(space.total(drawn)[0])
         amount = so_far / before * total
-        balls = (int(amount), total) if counted and amount.denominator == 1 else None
+        balls = (int(amount), total) if space.is_one_counted_urn and amount.denominator == 1 else None
         yield Branch(event, so_far / before, so_far, balls)
         if not (before := so_far):
             return

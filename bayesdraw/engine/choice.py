@@ -14,9 +14,7 @@ import numpy as np
 
 from .. import limits
 from ..errors import TooLong
-from ..model.contents import Balls, Contents
 from ..model.draws import NOTHING, SeparateTallies, blocks_of
-from ..model.outcomes import Observer
 from ..model.urns import Urns
 from ..numbers.counting import multinomial_in_logs
 from ..numbers.logs import Logs
@@ -101,11 +99,9 @@ class Choice:
         """Urns of this one's size and rule, which give an outcome these chances as nearly as they can."""
         model = self.urns.urn(row)
         size = model.most_draws  # an urn that never runs out stands for any chance, to 15 places
-        amounts, everyone = np.unique(np.rint(chances * size).astype(np.int64)), slice(0, len(chances))
+        amounts = np.unique(np.rint(chances * size).astype(np.int64))
         first = size - amounts if outcome else amounts
-        balls = Balls("first", first, everyone), Balls("second", size - first, everyone)
-        known = np.ones(len(first), bool)
-        return Urns(Contents(balls, np.full(len(first), size), known, ~known).seen_by(Observer({})), model.add)
+        return model.refilled(first, size - first)
 
 
 def _wrong_counts(side: int, draws: int, cut: int) -> range:

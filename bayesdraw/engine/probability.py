@@ -41,6 +41,10 @@ class TraitTable(NamedTuple):
     total: TraitRow
     evidence: Fraction
     weighed: Weighed | None = None  # for a count or a sum: the numerators
+    mean: Fraction | None = None
+
+    def pooled(self, name: str, rows: list[TraitRow]) -> TraitRow:
+        return _row(name, _sum(row.prior for row in rows), _sum(row.numerator for row in rows), self.evidence)
 
 
 class JointTable(NamedTuple):
@@ -49,9 +53,7 @@ class JointTable(NamedTuple):
     cells: dict[str, dict[str, Fraction]]
     row_totals: dict[str, Fraction]
     column_totals: dict[str, Fraction]
-    dependent: (
-        tuple[str, str, Fraction] | None
-    )  # the first cell that is not the product of its margins, and that product
+    dependent: tuple[str, str, Fraction] | None  # the first cell that is not its margins' product, and that product
 
 
 Solution = Conditional | TraitTable | JointTable
@@ -142,7 +144,9 @@ def _distribution(worker: Worker, total: Total, given: Statement | None, evidenc
         _row(value_text(total.value(points)), priors.get(points, none), numerators.get(points, none), evidence)
         for points in (range(total.draws + 1) if total.counted else priors)
     ]
-    return TraitTable(total.text, rows, _total_row(before.value, after.value, evidence), evidence, after)
+    all_points = sum(points * top for (points,), top in after.tops.items())
+    mean = total.value(Fraction(all_points, sum(after.tops.values()))) if after.tops else None
+    return TraitTable(total.text, rows, _total_row(before.value, after.value, evidence), evidence, after, mean)
 
 
 def _joint_table(worker: Worker, down: str, across: str) -> JointTable:

@@ -18,7 +18,7 @@ from .. import limits
 from ..model.effort import Effort
 from ..model.events import Between, InTurn, Same, Simple, Statement, Total, simple_parts, truth
 from ..model.space import SampleSpace
-from ..model.ways import Alike, Bounds, Dealer, Totals, Ways, gathered, in_a_row, length_in_bits
+from ..model.ways import Alike, Bounds, Dealer, Totals, Ways, all_ways, gathered, length_in_bits
 from ..numbers import integers
 from ..numbers.rationals import Rationals
 
@@ -102,15 +102,17 @@ class Weighed(NamedTuple):
 
     @property
     def value(self) -> Fraction:
-        return Fraction(sum(self.tops.values()), self.bottom)
+        return self.chance(self.tops)
+
+    def chance(self, cases: Iterable[Totals]) -> Fraction:
+        return Fraction(sum(self.tops[case] for case in cases), self.bottom)
 
 
 def weigh(space: SampleSpace, scoring: Scoring, draws: int, effort: Effort, by_urn: bool = False) -> Weighed:
     """An urn that cannot give so many draws gives the statement no chance."""
     alike, meets = scoring.draws_alike(), cache(scoring.meets)
     scored = sum(size for size, _ in alike)
-    total = space.total()
-    bits = length_in_bits(total, space.urns.add, scored)
+    bits = length_in_bits(space.urns, space.drawn, scored)
     integers.check_length(bits / integers.SLACK, limits.EXACT_DIGITS)
     width = min(max(int(_BLOCK_BITS / (scored + 1) / (bits + 500)), 1), 2**14)
     possible = (space.total(draws - 1) > 0) & (space.weights.top.astype(bool) | by_urn)
@@ -126,8 +128,8 @@ def weigh(space: SampleSpace, scoring: Scoring, draws: int, effort: Effort, by_u
             ways = block.ways()
             effort.spend(len(ways) * 5 * scoring.size)
             ways = {case: weight for case, weight in ways.items() if meets(case)}
-            all_ways = in_a_row(total[block.urns].astype(object), block.add.astype(object), scored)
-            shares, common = Rationals(space.weights.top[block.urns], all_ways).over_one_bottom(limits.EXACT_DIGITS)
+            in_all = all_ways(space.urns, block.urns, space.drawn, scored)
+            shares, common = Rationals(space.weights.top[block.urns], in_all).over_one_bottom(limits.EXACT_DIGITS)
             both = math.lcm(bottom, common)
             integers.check_length(both.bit_length(), limits.EXACT_DIGITS * integers.SLACK)
             effort.spend(len(ways) * (4 + len(shares) * (0.1 + bits * int(shares.max()).bit_length() / 500_000)))
@@ -135,8 +137,8 @@ def weigh(space: SampleSpace, scoring: Scoring, draws: int, effort: Effort, by_u
             added = [(case, (shares * weight).sum() * (both // common)) for case, weight in ways.items()]
             tops, bottom = gathered(earlier + added), both
             if by_urn:
-                meeting = sum(ways.values(), 0 * all_ways)
-                in_each_urn |= dict(zip(block.urns.tolist(), map(Fraction, meeting, all_ways), strict=True))
+                meeting = sum(ways.values(), 0 * in_all)
+                in_each_urn |= dict(zip(block.urns.tolist(), map(Fraction, meeting, in_all), strict=True))
     tops = {case: top for case, top in sorted(tops.items()) if top}
     return Weighed(scoring, tops, bottom * int(space.weights.bottom[0]), in_each_urn)
 
@@ -196,10 +198,6 @@ class _Block(NamedTuple):
     width: int
     effort: Effort
 
-    @property
-    def add(self) -> np.ndarray:
-        return integers.pick(self.space.urns.add, self.urns)
-
     def ways(self) -> Ways:
         """The ways that are not alike in a trait are all the ways, less those that are."""
         traits = [same.traits for same in self.scoring.sames]
@@ -221,7 +219,7 @@ class _Block(NamedTuple):
         step = max(self.width // urns, 1)
         for start in self.effort.parts(range(0, count, step)):
             amounts = merged[:, start : start + step]
-            add = np.tile(self.add, amounts.shape[1]) if len(self.add) > 1 else self.add
-            dealer = Dealer(add, amounts[0].size, self.scoring.bounds, self.bits, self.effort)
+            rows = np.tile(self.urns, amounts.shape[1])
+            dealer = Dealer(self.space.urns, rows, self.scoring.bounds, self.bits, self.effort)
             for totals, ways in dealer.ways(amounts.reshape(size, -1), self.draws).items():
                 yield totals, ways if count == 1 else np.array(ways, object).reshape(-1, urns).sum(axis=0)

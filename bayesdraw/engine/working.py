@@ -40,6 +40,10 @@ class Values(NamedTuple):
     branches: list[Branch]
     each: Fraction  # the chance that all the draws have the first
 
+    @property
+    def chance(self) -> Fraction:
+        return self.size * self.each
+
 
 class ByValue(NamedTuple):
     """For `same`."""
@@ -48,7 +52,12 @@ class ByValue(NamedTuple):
 
 
 class Averaged(NamedTuple):
+    weights: list[Fraction]
     in_each_urn: list[Fraction | None]  # None for an urn that could not have given the draws seen
+
+    @property
+    def products(self) -> list[Fraction]:
+        return [weight * (chance or 0) for weight, chance in zip(self.weights, self.in_each_urn, strict=True)]
 
 
 class Complement(NamedTuple):
@@ -80,7 +89,7 @@ class Worker(NamedTuple):
         if by_urn:
             feasible = enumerate(space.feasible())
             each = [weighed.in_each_urn.get(urn, Fraction(0)) if allowed else None for urn, allowed in feasible]
-            return Chance(statement, weighed.value, Averaged(each))
+            return Chance(statement, weighed.value, Averaged(list(map(space.weights.at, range(len(each)))), each))
         working = None
         with suppress(NoTree, TooMuch):  # the answer stands without it
             working = self._replace(effort=Effort())._from_one_urn(statement) if len(space.urns) == 1 else None

@@ -83,7 +83,7 @@ class Total:
     def most_points(self) -> int:
         return self.draws * (1 if self.counted else int(self.points.max()))
 
-    def value(self, points: int) -> Fraction:
+    def value(self, points: int | Fraction) -> Fraction:
         return self.least + self.unit * points
 
     def compared(self, sign: str, number: Fraction, text: str) -> Statement:

@@ -78,6 +78,10 @@ class Sources:
     def removes(self) -> bool:
         return any(urns.removes for urns in self._urns)
 
+    @property
+    def known_adds(self) -> set[int]:
+        return {add for urns in self._urns for add in urns.known_adds}
+
     @cached_property
     def unknown(self) -> np.ndarray:
         return np.asarray(np.any([urns.unknown for urns in self._urns], axis=0))

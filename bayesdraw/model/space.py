@@ -66,6 +66,12 @@ class SampleSpace:
     def outcomes(self) -> Outcomes:
         return self.whole.outcomes
 
+    @property
+    def is_one_counted_urn(self) -> bool:
+        """Then a chance can be told as so many of so many balls."""
+        contents = self.urns.contents
+        return len(contents) == 1 and bool(contents.counted[0]) and contents.outcomes.observer.scale == 1
+
     def feasible(self) -> np.ndarray:
         """Which urns could have given the draws seen."""
         return self.whole.allow(NOTHING, self.seen)

@@ -1,4 +1,4 @@
-"""How a draw changes an urn. The rest of the package asks `Urns`, which has `sampler` and `counting` to help it.
+"""How a draw changes an urn. The rest of the package asks `Urns`.
 
 The chance of the next outcome is its share of what the urn now holds:
 
@@ -9,6 +9,8 @@ Pólya's urn. An amount is a count of balls, or a probability that was scaled up
 
 An urn of unknown contents, under a Beta or Dirichlet prior, gives every sequence the same chance as Pólya's urn that
 holds the prior's weights and has an `add` of 1. Where the weights were scaled up, so is `add`.
+
+Two files take the same rule over many draws at once: `sampler` makes seeded draws, and `ways` counts them for `prob`.
 """
 
 from __future__ import annotations
@@ -75,6 +77,12 @@ class Urns:
     def with_add(self, add: int) -> Urns:
         return Urns(self.contents, np.array([add]))
 
+    def refilled(self, first: np.ndarray, second: np.ndarray) -> Urns:
+        """With the rule of this single urn: an urn for each pair of counts of two outcomes."""
+        everyone, known = slice(0, len(first)), np.ones(len(first), bool)
+        balls = Balls("first", first, everyone), Balls("second", second, everyone)
+        return Urns(Contents(balls, first + second, known, ~known).seen_by(Observer({})), self.add)
+
     @property
     def outcomes(self) -> Outcomes:
         return self.contents.outcomes
@@ -98,7 +106,24 @@ class Urns:
         """Whether no draw changes any of them."""
         return not self.add.any()
 
-    def _after(self, amount: np.ndarray, drawn: np.ndarray | int) -> np.ndarray:
+    @cached_property
+    def removes(self) -> bool:
+        """Whether any of them keeps its balls out."""
+        return bool((self.add < 0).any())
+
+    @property
+    def known_adds(self) -> set[int]:
+        """Those of the urns of known contents."""
+        known = ~self.unknown
+        return set(integers.pick(self.add, known).tolist()) if known.any() else set()
+
+    def as_written(self, amount: int, row: int = 0) -> Fraction:
+        """An amount in the file's terms: a number of balls, a probability, or the weight of an `unknown`."""
+        if self.unknown[row]:
+            return Fraction(amount, integers.item(self.add, row))
+        return Fraction(amount, 1 if self.contents.counted[row] else int(self.contents.written_total[row]))
+
+    def after(self, amount: np.ndarray, drawn: np.ndarray | int) -> np.ndarray:
         """What an amount has become once so many of its balls were drawn."""
         if self.fixed:
             return amount
@@ -107,10 +132,10 @@ class Urns:
 
     def amounts(self, outcomes: np.ndarray, drawn: np.ndarray) -> np.ndarray:
         """A row for each outcome: how much of it each urn holds, once `drawn` of it were drawn."""
-        return self._after(self.contents.amounts(outcomes), drawn)
+        return self.after(self.contents.amounts(outcomes), drawn)
 
     def total(self, all_drawn: np.ndarray | int) -> np.ndarray:
-        return self._after(self.contents.total, all_drawn)
+        return self.after(self.contents.total, all_drawn)
 
     def holding_after(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Holding:
         return Holding(self.contents, self.add, outcomes, self.amounts(outcomes, drawn), self.total(all_drawn))
@@ -132,11 +157,6 @@ class Urns:
     def place_of(self, outcome: int, row: int) -> tuple[int, int]:
         """Which of a hypothesis's urns this outcome comes from, and the outcome as that urn knows it."""
         return 0, outcome
-
-    @cached_property
-    def removes(self) -> bool:
-        """Whether any of them keeps its balls out."""
-        return bool((self.add < 0).any())
 
     @cached_property
     def most_draws(self) -> int:
@@ -191,8 +211,8 @@ class Urns:
         self, amount: np.ndarray, drawn_after: np.ndarray, counts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each step: the amount before or after it, whichever is more, or 0 if it runs out; and the shortfall."""
-        before, after = self._after(amount, drawn_after - counts), self._after(amount, drawn_after)
-        lasts = (before > 0) & (self._after(amount, drawn_after - 1) > 0)
+        before, after = self.after(amount, drawn_after - counts), self.after(amount, drawn_after)
+        lasts = (before > 0) & (self.after(amount, drawn_after - 1) > 0)
         return np.maximum(before, after) * lasts, counting.log2_shortfall(before, after, self.add)
 
     def _parts(self, seen: Tally, tallies: Tallies) -> Iterator[_Part]:
@@ -269,7 +289,7 @@ class Urns:
         """
 
         def now(amount: np.ndarray, drawn: int) -> np.ndarray:
-            return np.asarray(self._after(amount, drawn)[rows])
+            return np.asarray(self.after(amount, drawn)[rows])
 
         total = now(self.contents.total, seen.total)
         kinds = (
@@ -292,7 +312,7 @@ class Urns:
         if self.fixed and seen.count(tally.outcomes).all():
             return feasible
         for part in self._parts(seen, tally.as_step()):
-            for_last_draw = self._after(part.amounts, part.drawn + part.counts[0] - 1)
+            for_last_draw = self.after(part.amounts, part.drawn + part.counts[0] - 1)
             feasible &= ((part.amounts > 0) & (for_last_draw > 0)).all(axis=0)
         return feasible
 

@@ -1,4 +1,4 @@
-"""In how many ways draws can reach each total of points. Like `sampler`, this helps `Urns` with its rule.
+"""In how many ways draws can reach each total of points.
 
 Three draws of a kind that the urn holds `amount` of can come in amount x (amount + add) x (amount + 2 add) ways,
 whatever is drawn between them. So the draws can be dealt out to one kind of ball after another. All that has to be
@@ -15,7 +15,9 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
+from ..numbers import integers
 from .effort import Effort, TooMuch
+from .urns import Urns
 
 Totals = tuple[int, ...]
 Weight = Any  # an integer, or an array of Python's integers with one for each urn
@@ -79,19 +81,25 @@ def _best_after(points: Sequence[Totals]) -> dict[int, Totals]:
     return dict(zip(range(len(points) - 2, -1, -1), backwards, strict=False))
 
 
-def length_in_bits(total: np.ndarray, add: np.ndarray, draws: int) -> float:
-    """Of the number of ways to make so many draws."""
-    return draws * math.log2(max(int(total.max()) + max(int(add.max()), 0) * draws, 2))
+def length_in_bits(urns: Urns, drawn: int, draws: int) -> float:
+    """Of the longest of `all_ways`."""
+    return draws * math.log2(max(int(urns.total(drawn).max()), int(urns.total(drawn + draws).max()), 2))
 
 
-def in_a_row(amount: Weight, add: Weight, stop: int, start: int = 0) -> Weight:
+def all_ways(urns: Urns, rows: np.ndarray, drawn: int, draws: int) -> np.ndarray:
+    """In how many ways each of these urns can give so many more draws, after it gave `drawn`."""
+    total, add = (integers.pick(each, rows) for each in (urns.contents.total, urns.add))
+    return np.asarray(_in_a_row(total.astype(object), add.astype(object), drawn + draws, drawn))
+
+
+def _in_a_row(amount: Weight, add: Weight, stop: int, start: int = 0) -> Weight:
     """The ways to make draws number `start` up to `stop` all from this amount."""
     if stop - start == 1:
         return amount + add * start if start else amount
     if stop == start or not np.any(add):
         return amount ** (stop - start)
     middle = (start + stop) // 2
-    return in_a_row(amount, add, middle, start) * in_a_row(amount, add, stop, middle)
+    return _in_a_row(amount, add, middle, start) * _in_a_row(amount, add, stop, middle)
 
 
 def gathered(terms: Iterable[tuple[_Key, Weight]]) -> dict[_Key, Weight]:
@@ -106,8 +114,8 @@ def gathered(terms: Iterable[tuple[_Key, Weight]]) -> dict[_Key, Weight]:
 class Dealer:
     """Counts the ways for some urns side by side."""
 
-    add: np.ndarray  # for each urn, or one value for all
-    urns: int
+    urns: Urns
+    rows: np.ndarray  # for each column of amounts, the urn whose rule it follows
     bounds: Bounds
     bits: float  # in the longest number of ways
     effort: Effort
@@ -119,10 +127,14 @@ class Dealer:
         draws = [Alike(size, [points[kind] for kind in held]) for size, points in draws]
         # A floor says how many of the draws left must score, which is simple only if they are all alike.
         dealer = self if len(draws) == 1 else replace(self, bounds=self.bounds._replace(floors=self._zero))
-        if self.add.any() or not draws:
+        if self._add.any() or not draws:
             return dealer._deal(weights, draws)
         each = (dealer._independent(weights, alike) for alike in self.effort.parts(draws, alike=False))
         return reduce(self._product, each)
+
+    @cached_property
+    def _add(self) -> np.ndarray:
+        return integers.pick(self.urns.add, self.rows)
 
     def _weight(self, each: np.ndarray) -> Weight:
         return int(each[0]) if len(each) == 1 else each.astype(object)
@@ -132,10 +144,10 @@ class Dealer:
         return (0,) * len(self.bounds.heights)
 
     def _spend(self, products: int) -> None:
-        self.effort.spend(products * (4 + self.urns * (0.1 + (self.bits / 2000) ** 1.6)))
+        self.effort.spend(products * (4 + len(self.rows) * (0.1 + (self.bits / 2000) ** 1.6)))
 
     def _check_room(self, states: int) -> None:
-        if states * (200 + self.urns * (40 + self.bits / 8)) > _MOST_BYTES:
+        if states * (200 + len(self.rows) * (40 + self.bits / 8)) > _MOST_BYTES:
             raise TooMuch(f"{_MOST_BYTES // 10**6} MB of memory")
 
     def _deal(self, amounts: Sequence[Weight], draws: Sequence[Alike]) -> Ways:
@@ -143,11 +155,11 @@ class Dealer:
         takers = [[kind for kind, each in enumerate(points) if self.bounds.allow(each)] for _, points in draws]
         if not all(takers):
             return {}
-        add, finished = self._weight(self.add), []
+        add, finished = self._weight(self._add), []
         states: _States = {(tuple(size for size, _ in draws), self._zero, 0): 1}
         best_after = _best_after(draws[0].points) if any(self.bounds.floors) else {}
         for kind in self.effort.parts(sorted(set().union(*takers))):
-            supply = int(np.max(amounts[kind])) if (self.add < 0).all() else sum(size for size, _ in draws)
+            supply = int(np.max(amounts[kind])) if (self._add < 0).all() else sum(size for size, _ in draws)
             for place, (_, points) in enumerate(draws):
                 if self.bounds.allow(points[kind]):
                     turn = _Turn(place, points[kind], supply, kind == takers[place][-1], best_after.get(kind))
@@ -168,7 +180,7 @@ class Dealer:
         """Give the kind each number of these draws that it can have. It matters which of them it gets."""
         counts = [self._choices(state, turn) for state in states]
         moves, place, scores = sum(map(len, counts)), turn.place, any(turn.points)
-        self.effort.spend(moves * (2 + self.urns / 20))
+        self.effort.spend(moves * (2 + len(self.rows) / 20))
         self._check_room(moves)
         for ((left, totals, taken), weight), choices in zip(states.items(), counts, strict=True):
             before, free, after = left[:place], left[place], left[place + 1 :]
@@ -183,10 +195,10 @@ class Dealer:
         """Multiply by the ways to draw as many of this kind as it was given."""
         counts = sorted({0, *(taken for _, _, taken in states)})
         self._spend(sum(taken > 0 for _, _, taken in states))
-        self.effort.spend(counts[-1] * (2 + self.urns / 10) if self.add.any() else 0)
+        self.effort.spend(counts[-1] * (2 + len(self.rows) / 10) if self._add.any() else 0)
         runs = {0: 1}
         for before, count in pairwise(counts):
-            runs[count] = in_a_row(amount, add, count, before) * runs[before]
+            runs[count] = _in_a_row(amount, add, count, before) * runs[before]
         for (left, totals, taken), weight in states.items():
             yield (left, totals, 0), weight * runs[taken] if taken else weight
 
@@ -211,12 +223,12 @@ class Dealer:
     def _powers(self, one: Ways, size: int, spans: list[int]) -> Iterator[tuple[Totals, Weight]]:
         """Several totals are packed into one exponent, as its digits."""
         places, length = [math.prod(spans[:place]) for place in range(len(spans))], math.prod(spans)
-        self.effort.spend(length * (10 + self.urns * (2 + len(one) * (0.3 + self.bits / 4000))))
+        self.effort.spend(length * (10 + len(self.rows) * (2 + len(one) * (0.3 + self.bits / 4000))))
         self._check_room(length)
         exponents = [sum(map(mul, points, places)) for points in one]
-        amounts = np.array(list(one.values()), object).reshape(len(one), self.urns)
-        table = np.zeros((length, self.urns), object)
-        for urn in range(self.urns):
+        amounts = np.array(list(one.values()), object).reshape(len(one), len(self.rows))
+        table = np.zeros((length, len(self.rows)), object)
+        for urn in range(len(self.rows)):
             for exponent, ways in power(dict(zip(exponents, amounts[:, urn], strict=True)), size):
                 table[exponent, urn] = ways
         for exponent in np.flatnonzero(table.astype(bool).any(axis=1)).tolist():

@@ -1,25 +1,17 @@
 """For `prob`: a row for each count or sum, with its ways or the textbook's formula, and its chance."""
 
-import math
 from collections.abc import Sequence
 from fractions import Fraction
-from typing import NamedTuple
 
-import numpy as np
-
+from ..engine.closed_forms import Counted, EqualWays
 from ..engine.weighing import Scoring, Weighed
-from ..model.events import InTurn, Total
+from ..model.events import InTurn
 from ..model.space import SampleSpace
+from ..model.urns import Urns
+from ..model.ways import Totals
 from ..numbers.numerals import value_text
 from .blocks import Table, maths
 from .board import Board, run_name, runs
-
-
-class _Equal(NamedTuple):
-    """The ways to draw, where all of them are equally likely."""
-
-    ways: int
-    caption: str
 
 
 def case_table(space: SampleSpace, weighed: Weighed, board: Board, title: str = "") -> Table | None:
@@ -30,13 +22,13 @@ def case_table(space: SampleSpace, weighed: Weighed, board: Board, title: str = 
     if not cases or (len(parts) < len(cases) and len(header) > 1):
         return None
     rows = [_names(scoring, cases[part][0], cases[part][-1]) for part in parts]
-    values = [Fraction(sum(tops[part]), weighed.bottom) for part in parts]
-    texts, caption, equal = list(range(1, len(header))), "", _equally_likely(space, scoring)
-    if formula := _CountFormula.of(space, scoring, [cases[part] for part in parts]):
-        texts, header, caption = [*texts, len(header)], [*header, "Working"], formula.caption
-        rows = [[*row, maths(formula.text(cases[part][0], board))] for row, part in zip(rows, parts, strict=True)]
+    values = [weighed.chance(cases[part]) for part in parts]
+    texts, caption, equal = list(range(1, len(header))), "", EqualWays.of(space, scoring)
+    if len(parts) == len(cases) and (counted := Counted.of(space, scoring, cases)):
+        texts, header, caption = [*texts, len(header)], [*header, "Working"], _formula_words(space.urns)
+        rows = [[*row, maths(_formula(counted, case, board))] for row, case in zip(rows, cases, strict=True)]
     elif equal:
-        header, caption = [*header, "Ways"], equal.caption
+        header, caption = [*header, "Ways"], _equal_words(equal, space.urns)
         rows = [[*row, f"{int(value * equal.ways):,}"] for row, value in zip(rows, values, strict=True)]
     elif len(rows) == 1 and not title:
         return None
@@ -60,73 +52,35 @@ def _names(scoring: Scoring, first: Sequence[int], last: Sequence[int]) -> list[
     return names + ["yes" if alike else "no" for alike in first[len(names) :]]
 
 
-def _equally_likely(space: SampleSpace, scoring: Scoring) -> _Equal | None:
-    """Of one urn of counted balls that does not grow, if the ways are few enough to write."""
-    contents, add, balls = space.urns.contents, int(space.urns.add[0]), int(space.total()[0])
-    draws = scoring.statement.draws
-    if len(contents) > 1 or add > 0 or not contents.counted[0] or contents.outcomes.observer.scale > 1 or draws > 50:
-        return None
-    if add == 0:
-        ways, formula, things = balls**draws, f"{balls}^{draws}", "sequences"
-    elif any(isinstance(measure, InTurn) for measure in scoring.measures):
-        ways, formula, things = math.perm(balls, draws), f"{balls}!/{balls - draws}!", "sequences"
-    else:
-        ways, formula, things = math.comb(balls, draws), f"C({balls},{draws})", "sets"
-    return (
-        _Equal(ways, f"There are {maths(formula, f'{ways:,}')} equally likely {things} of balls.")
-        if ways < 10**13
-        else None
-    )
+def _equal_words(equal: EqualWays, urn: Urns) -> str:
+    ways, balls, draws, in_order = equal
+    sequences = f"{balls}^{draws}" if urn.fixed else f"{balls}!/{balls - draws}!"
+    formula, things = (sequences, "sequences") if in_order else (f"C({balls},{draws})", "sets")
+    return f"There are {maths(formula, f'{ways:,}')} equally likely {things} of balls."
 
 
-class _CountFormula(NamedTuple):
-    """The chance of some counts from one urn: binomial or multinomial, hypergeometric, or Pólya's."""
+def _formula_words(urn: Urns) -> str:
+    if urn.removes:
+        return f"{maths('C(n,k)')} is the number of ways to choose k of n balls."
+    return f"{maths('C(n,k)')} counts the orders of the draws; the rest is the chance of one order."
 
-    amounts: list[int]  # of each kind that is counted, and then of all the others
-    draws: int
-    add: int
-    scale: int  # of the weights of an `unknown`
 
-    @classmethod
-    def of(
-        cls, space: SampleSpace, scoring: Scoring, rows: Sequence[Sequence[Sequence[int]]]
-    ) -> "_CountFormula | None":
-        """If each row holds one case, that is a set of counts, and no ball is in two of them."""
-        totals = [measure for measure in scoring.measures if isinstance(measure, Total) and measure.counted]
-        if len(space.urns) > 1 or scoring.sames or len(totals) < len(scoring.measures):
-            return None
-        draws, heights = totals[0].draws, scoring.bounds.heights
-        is_pooled = any(n == height < draws for cases in rows for n, height in zip(cases[0], heights, strict=True))
-        holds = np.array([np.broadcast_to(total.points[:, 0], len(space.amounts)) for total in totals])
-        if is_pooled or any(len(cases) > 1 for cases in rows) or holds.sum(axis=0).max() > 1:
-            return None
-        kinds = np.where(holds.any(axis=0), holds.argmax(axis=0), len(totals))
-        amounts, add = space.merged(kinds, len(totals) + 1, np.array([0]))[:, 0].tolist(), int(space.urns.add[0])
-        return cls(amounts, draws, add, add if space.urns.contents.unknown[0] else 1)
-
-    @property
-    def caption(self) -> str:
-        if self.add < 0:
-            return f"{maths('C(n,k)')} is the number of ways to choose k of n balls."
-        return f"{maths('C(n,k)')} counts the orders of the draws; the rest is the chance of one order."
-
-    def text(self, counts: Sequence[int], board: Board) -> str:
-        kinds, balls = list(zip(self.amounts, [*counts, self.draws - sum(counts)], strict=True)), sum(self.amounts)
-        if self.add < 0:
-            return " x ".join(f"C({amount},{times})" for amount, times in kinds) + f" / C({balls},{self.draws})"
-        orders = [f"C({self.draws - sum(counts[:place])},{count})" for place, count in enumerate(counts)]
-        if self.add:
-            tops = (self._rising(amount, times) for amount, times in kinds if times)
-            return f"{' x '.join([*orders, *tops])} / {self._rising(balls, self.draws)}"
-        powers = (f"({board.number(Fraction(amount, balls))})^{times}" for amount, times in kinds if times)
+def _formula(counted: Counted, case: Totals, board: Board) -> str:
+    kinds, total, draws = counted.kinds(case), counted.total, counted.draws
+    if counted.urn.removes:
+        return " x ".join(f"C({amount},{times})" for amount, times in kinds) + f" / C({total},{draws})"
+    orders = [f"C({draws - sum(case[:place])},{count})" for place, count in enumerate(case)]
+    if counted.urn.fixed:
+        powers = (f"({board.number(Fraction(amount, total))})^{times}" for amount, times in kinds if times)
         return " x ".join([*orders, *powers])
+    tops = (_rising(counted, amount, times) for amount, times in kinds if times)
+    return f"{' x '.join([*orders, *tops])} / {_rising(counted, total, draws)}"
 
-    def _rising(self, amount: int, times: int) -> str:
-        """(9x10x...x14)"""
 
-        def factor(drawn: int) -> str:
-            return value_text(Fraction(amount + self.add * drawn, self.scale))
-
-        shows_step = [factor(1)] if self.add != self.scale else []
-        factors = list(map(factor, range(times))) if times <= 4 else [factor(0), *shows_step, "...", factor(times - 1)]
-        return f"({'x'.join(factors)})" if times > 1 or "/" in factors[0] else factors[0]
+def _rising(counted: Counted, amount: int, times: int) -> str:
+    """(9x10x...x14). The second factor is shown if it is not 1 above the first."""
+    factors = [value_text(counted.grown(amount, drawn)) for drawn in range(min(times, 4))]
+    if times > 4:
+        shown = 1 if counted.grown(0, 1) == 1 else 2
+        factors[shown:] = "...", value_text(counted.grown(amount, times - 1))
+    return f"({'x'.join(factors)})" if times > 1 or "/" in factors[0] else factors[0]

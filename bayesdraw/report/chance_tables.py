@@ -11,6 +11,7 @@ from ..model.draws import Tally
 from ..model.holding import Holding
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
+from ..model.urns import Urns
 from ..numbers.numerals import value_text
 from ..numbers.probabilities import Probability
 from .blocks import Table
@@ -41,28 +42,29 @@ def outcome_table(title: str, belief: Belief, step: Tally, style: Style, mass: F
     outcomes = np.union1d(seen.outcomes, np.arange(min(names.size, style.top)))
     outcomes = outcomes[highest(seen.count(outcomes), style.top)]
     rows: list[Sequence[str]] = []
-    for own in names.by_source:
+    for own, urn in zip(names.by_source, belief.hypotheses.urns.by_source.values(), strict=True):
         if len(some := outcomes[(own.start <= outcomes) & (outcomes < own.stop)]):
-            rows += _outcome_rows(belief, some, step, style, mass)
+            rows += _outcome_rows(belief, urn, some, step, style, mass)
     middle = ("Weight before", "Seen", "Weight after") if step.total else ("Weight",)
     header = "Outcome", *middle, "Chance", f"{percent(mass)} interval"
     caption = f"The {len(rows):,} most frequent of {names.size:,} outcomes." if len(rows) < names.size else ""
     table = Table(title, header, rows, (), caption, texts=[len(header) - 1])
     if names.sources:
         return table
-    holding = belief.hypotheses.urns.holding(outcomes, seen)
-    total = Fraction(int(holding.total[0]), int(holding.add[0]))
+    total = urn.as_written(int(urn.total(seen.total)[0]))
     return table._replace(footer=("Total", *_weights(total, step.total, step), "1", ""))
 
 
-def _outcome_rows(belief: Belief, outcomes: np.ndarray, step: Tally, style: Style, mass: Fraction) -> list[list[str]]:
-    """Of one source."""
+def _outcome_rows(
+    belief: Belief, urn: Urns, outcomes: np.ndarray, step: Tally, style: Style, mass: Fraction
+) -> list[list[str]]:
+    """Of the source that has this urn."""
     holding, rows = belief.hypotheses.urns.holding(outcomes, belief.seen), []
     amounts, total, new = holding.amounts[:, 0].tolist(), int(holding.total[0]), step.count(outcomes).tolist()
     for place, (outcome, interval) in enumerate(zip(outcomes.tolist(), intervals(holding, style, mass), strict=True)):
-        weights = _weights(Fraction(amounts[place], int(holding.add[0]) or 1), new[place], step)
+        weights = _weights(urn.as_written(amounts[place]), new[place], step)
         chance = style.texts([Probability.of(Fraction(amounts[place], total))], style.exact)
-        if not holding.contents.unknown[0]:
+        if not urn.unknown[0]:
             weights = ["", weights[1], ""] if step.total else [""]
         rows.append([belief.hypotheses.outcomes.label(outcome), *weights, *chance, interval])
     return rows

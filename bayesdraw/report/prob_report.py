@@ -75,8 +75,8 @@ def _setting(space: SampleSpace, query: Query) -> Iterator[str]:
 
 def _weights(space: SampleSpace) -> str:
     """Of a lone `unknown`, after the draws seen."""
-    labels, scale = space.traits["outcome"].first(4), int(space.urns.add[0])
-    amounts = (value_text(Fraction(int(amount), scale)) for amount in space.amounts[:, 0])
+    labels = space.traits["outcome"].first(4)
+    amounts = (value_text(space.urns.as_written(int(amount))) for amount in space.amounts[:, 0])
     parts = [f"{amount} for {label}" for label, amount in zip(labels, amounts, strict=False)]
     return listing(parts, total=len(space.amounts))
 
@@ -119,25 +119,16 @@ def _distribution(
     assert weighed
     if given:
         tops = [int(float(row.posterior) * 2**60) for row in table.rows]
-        rows = [_pooled(table.rows[part]) for part in runs(tops, board.style.top)]
+        parts = (table.rows[part] for part in runs(tops, board.style.top))
+        rows = [table.pooled(run_name(part[0].name, part[-1].name), part) for part in parts]
         yield _bayes_table(f"P({total.text} | {given.text})", table, rows, board)
     elif cases := case_table(space, weighed, board, f"P({total.text})"):
         yield cases
-    if weighed.tops:
-        points = Fraction(sum(case[0] * top for case, top in weighed.tops.items()), sum(weighed.tops.values()))
-        mean = total.least + total.unit * points
+    if (mean := table.mean) is not None:
         text = board.style.number(float(mean))
         if board.style.exact or (mean.denominator < 10_000 and not board.style.decimal):
             text = f"{value_text(mean)} ({text})" if "/" in value_text(mean) else value_text(mean)
         yield Paragraph([f"The mean is {text}."])
-
-
-def _pooled(rows: list[TraitRow]) -> TraitRow:
-    prior = sum((row.prior for row in rows), Fraction(0))
-    numerator = sum((row.numerator for row in rows), Fraction(0))
-    posterior = sum((row.posterior for row in rows), Fraction(0))
-    name = run_name(rows[0].name, rows[-1].name)
-    return TraitRow(name, prior, numerator / prior if prior else None, numerator, posterior)
 
 
 def _joint_table(table: JointTable, board: Board) -> Iterator[Block]:

@@ -49,10 +49,10 @@ class Working:
         if isinstance(working, Averaged):
             return self._by_hypothesis(working, chance.value)
         if isinstance(working, ByValue):
-            return self._by_value(working)
+            return self._by_value(working, chance.value)
         if isinstance(working, Listed) and working.paths:
             names = [", ".join(branch.event.text for branch in path) for path in working.paths]
-            chances = [path[-1].so_far for path in working.paths]
+            chances = [*(path[-1].so_far for path in working.paths), chance.value]
             return self._added("Sequence", names, [self._product(path, 6) for path in working.paths], chances)
         return case_table(self._space, working, self._board) if isinstance(working, Weighed) else None
 
@@ -74,14 +74,11 @@ class Working:
 
     def _by_hypothesis(self, working: Averaged, value: Fraction) -> Table:
         names, each = self._space.traits["hypothesis"].first(None), self._board.each
-        weights = list(map(self._space.weights.at, range(len(names))))
-        *products, total = each(
-            [*(w * (chance or 0) for w, chance in zip(weights, working.in_each_urn, strict=True)), value]
-        )
-        rows = list(zip(names, each(weights), each(working.in_each_urn), products, strict=True))
+        *products, total = each([*working.products, value])
+        rows = list(zip(names, each(working.weights), each(working.in_each_urn), products, strict=True))
         return Table("", ("Hypothesis", self._weights, "Chance", "Product"), rows, ("Total", "1", "", total))
 
-    def _by_value(self, working: ByValue) -> Table:
+    def _by_value(self, working: ByValue, value: Fraction) -> Table:
         """Equally common values share a row if there are many."""
         names, products, chances = [], [], []
         is_short = sum(row.size for row in working.rows) <= 6
@@ -95,10 +92,11 @@ class Working:
                 others = row.names[1] if row.size == 2 else f"one of {row.size - 1:,} others"
                 names.append(f"{row.names[0]}, or {others}")
                 products.append(f"{row.size:,} x {product}")
-                chances.append(row.size * row.each)
-        return self._added("Every draw is", names, products, chances)
+                chances.append(row.chance)
+        return self._added("Every draw is", names, products, [*chances, value])
 
     def _added(self, heading: str, names: list[str], products: list[str], chances: list[Fraction]) -> Table:
-        *texts, total = self._board.column([*chances, sum(chances, Fraction(0))])
+        """The last of the chances is their total."""
+        *texts, total = self._board.column(chances)
         rows = list(zip(names, map(maths, products), texts, strict=True))
         return Table("", (heading, "Working", "Chance"), rows, ("Total", "", total) if len(rows) > 1 else (), texts=[1])

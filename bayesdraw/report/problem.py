@@ -16,7 +16,7 @@ from ..numbers.numerals import value_text
 from .blocks import Block, Paragraph, Table
 from .figures import Figuring
 from .style import Style
-from .words import known_adds, urn_words
+from .words import urn_words
 
 
 def problem(prior: Belief, style: Style) -> Iterator[Block]:
@@ -66,9 +66,9 @@ def urns_table(title: str, prior: Belief, style: Style) -> Table:
 
 def hypothesis_words(urns: AnyUrns, row: int) -> str:
     """Its urn, with its own rule if the urns have several."""
-    own, every = known_adds(urns.urn(row)), known_adds(urns)
+    own, every = urns.urn(row).known_adds, urns.known_adds
     differs = own and any(every) and (len(every) > 1 or urns.unknown.any())
-    return f"{urn_words(urns, row)}; add {own[0]}" if differs else urn_words(urns, row)
+    return f"{urn_words(urns, row)}; add {min(own)}" if differs else urn_words(urns, row)
 
 
 def observer_words(observer: Observer) -> str:

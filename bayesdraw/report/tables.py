@@ -8,7 +8,6 @@ import numpy as np
 from .blocks import Table
 from .figures import Column, Figures
 from .style import Style
-from .words import known_adds
 
 HEADER = ("Hypothesis", "Prior", "Likelihood", "Numerator", "Posterior")
 DECIMAL = "Decimal"  # the heading of the column that repeats a column of fractions
@@ -27,7 +26,7 @@ def bayes_table(figures: Figures, style: Style) -> Table:
     captions = [tally_caption(figures)] if figures.is_tally else []
     table = Table(figures.title, (posterior.heading, *HEADER[1:]), [], ("Total", "1", "", evidence, "1"))
     table = with_rows(table, [*columns, numerators], posterior, style)
-    if not urns.fixed and (adds := set(known_adds(urns)) - {0}):
+    if not urns.fixed and (adds := urns.known_adds - {0}):
         heading, verb = ("Left", "still") if adds == {-1} else ("Holds", "now")
         what, cells = _left(figures)
         captions.append(f"{heading}: {what} {verb} in each urn.")

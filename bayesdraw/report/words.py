@@ -1,7 +1,6 @@
 """Phrases that several reports use."""
 
 from collections.abc import Sequence
-from fractions import Fraction
 from itertools import islice
 
 from ..engine.request import Request, Target
@@ -13,7 +12,6 @@ from ..model.outcomes import Outcomes, range_text
 from ..model.scenario import Scenario
 from ..model.sources import AnyUrns, Sources
 from ..model.urns import Urns
-from ..numbers import integers
 from ..numbers.numerals import value_text
 from .blocks import Block, Heading, Paragraph
 from .style import percent
@@ -25,17 +23,8 @@ def masthead(scenario: Scenario, line: str, described: bool = True) -> list[Bloc
     return [Heading(scenario.title, True, "bundled" if scenario.bundled else ""), *paragraphs, Paragraph([line])]
 
 
-def known_adds(urns: AnyUrns) -> list[int]:
-    """The distinct values of `add` among the urns of known contents."""
-    found: set[int] = set()
-    for each in urns.by_source.values():
-        known = ~each.unknown
-        found.update((each.add[known] if len(each.add) > 1 else each.add[: int(known.any())]).tolist())
-    return sorted(found)
-
-
 def manner(urns: AnyUrns) -> str:
-    add, *others = known_adds(urns) or [0]
+    add, *others = urns.known_adds or {0}
     if others or (add and urns.unknown.any()):
         return "by each hypothesis's own rule"
     if add > 0:
@@ -77,15 +66,13 @@ def _contents_words(urns: Urns, row: int) -> str:
     """3 red, 2 green and 1 blue."""
     contents = urns.contents
     items, parts = list(contents.items(row)), []
-    scale = 1 if contents.counted[row] else int(contents.written_total[row])
-    if contents.unknown[row]:
-        scale = integers.item(urns.add, row)
     for label, amount in items[:8]:
-        text = value_text(Fraction(amount, scale))
+        written = urns.as_written(amount, row)
+        text = value_text(written)
         if len(text) > 12:
-            text = f"{amount / scale:.4g}"
+            text = f"{float(written):.4g}"
         elif not (contents.counted[row] or contents.unknown[row] or "/" in text):
-            text = percent(Fraction(amount, scale))
+            text = percent(written)
         numbered = "ball numbered" if text == "1" and contents.counted[row] else "numbered"
         if isinstance(label, str):
             parts.append(f"{text} {numbered} {label}" if label.isdecimal() else f"{text} {label}")
