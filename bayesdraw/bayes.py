@@ -128,17 +128,17 @@ class Steps:
         return self.prior * self.likelihood
 
     @cached_property
-    def evidence(self) -> np.ndarray:
-        return self.numerator.row_sums()
+    def evidence(self) -> Probabilities:
+        """The sum of the numerators. It is certain if the step is so under every hypothesis that was still possible."""
+        return self.numerator.row_sums(certain=~(self.prior.possible & (self.likelihood.log2 < 0)).any(axis=1))
 
     @property
     def posterior(self) -> Probabilities:
         return self.beliefs.posterior
 
     def table(self, step: int) -> BayesTable:
-        prior, likelihood = self.prior[step], self.likelihood[step]
-        evidence = prior.average(likelihood)  # the sum of the numerators
-        return BayesTable(prior, likelihood, self.numerator[step], self.posterior[step], evidence)
+        columns = self.prior[step], self.likelihood[step], self.numerator[step], self.posterior[step]
+        return BayesTable(*columns, self.evidence.at(step))
 
     @cached_property
     def after(self) -> Belief:

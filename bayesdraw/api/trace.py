@@ -86,7 +86,7 @@ class Trace(Shown):
 
     @cached_property
     def evidence(self) -> np.ndarray:
-        return np.concatenate([np.empty(0), *(steps.evidence for steps in self._steps)])
+        return np.concatenate([np.empty(0), *(steps.evidence.value for steps in self._steps)])
 
     @cached_property
     def draws(self) -> np.ndarray:

@@ -11,9 +11,8 @@ from typing import Any
 import click
 
 from ..errors import BayesdrawError, CallError
-from .commands import check, list_, prob, run, show, step, study
+from .commands import check, list_, plan, prob, run, show, step, study
 from .endings import Signalled, discard, reader_has_gone, unwind_on_signals
-from .plan_command import plan
 from .stderr import say
 
 

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from collections.abc import Callable
 from typing import Any
 
 import click
@@ -9,11 +10,15 @@ import click
 from ..errors import BayesdrawError, CallError, Place, located
 from ..reading.scenario import bundled
 from ..render.files import write_chunks
-from .flags import Command, Text, complete_scenario, with_flags
+from .flags import Command, Text, complete_scenario, flags_named
 from .progress import Progress
 from .stderr import note, say
 
 _DATA = "data column count out-of running where source sheet encoding"
+
+
+def _command(short_help: str, flags: str, **helps: str) -> Callable[[Callable[..., None]], Command]:
+    return click.command(cls=Command, short_help=short_help, params=flags_named(flags, **helps))
 
 
 def _is_live(flags: dict[str, Any]) -> bool:
@@ -21,12 +26,12 @@ def _is_live(flags: dict[str, Any]) -> bool:
     return "-" in flags["data"] and (sys.stdin.isatty() or not (flags.get("final") or flags.get("by")))
 
 
-@click.command(cls=Command, short_help="Simulate or weigh draws, with a Bayes table after each.")
-@click.argument("scenario", shell_complete=complete_scenario)
-@with_flags(
+@_command(
+    "Simulate or weigh draws, with a Bayes table after each.",
     f"draws seed truth from observe {_DATA} by replacement prior until every final ask mass "
-    "exact decimal digits top view worksheet copies format csv wide output plot"
+    "exact decimal digits top view worksheet copies format csv wide output plot",
 )
+@click.argument("scenario", shell_complete=complete_scenario)
 def run(scenario: str, **flags: Any) -> None:
     """\b
     Examples:
@@ -52,9 +57,8 @@ def run(scenario: str, **flags: Any) -> None:
         note(message)
 
 
-@click.command(cls=Command, short_help="Update one draw at a time, at a prompt.")
-@click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
-@with_flags(
+@_command(
+    "Update one draw at a time, at a prompt.",
     f"seed truth from observe {_DATA} replacement prior until ask mass "
     "exact decimal digits top view quiz worksheet format csv wide output plot",
     observe="Real draws already made: green,red or heads=14,tails=11.",
@@ -64,6 +68,7 @@ def run(scenario: str, **flags: Any) -> None:
     output="At the end, write the run to this file.",
     plot="At the end, draw a .png, .svg or .pdf.",
 )
+@click.argument("scenario", default="urn.yaml", shell_complete=complete_scenario)
 def step(scenario: str, quiz: bool, **flags: Any) -> None:
     """\b
     Examples:
@@ -106,10 +111,8 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
         raise cut_short
 
 
-@click.command(cls=Command, short_help="Exact probabilities for an urn, with the working.")
-@click.argument("scenario", shell_complete=complete_scenario)
-@click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
-@with_flags(
+@_command(
+    "Exact probabilities for an urn, with the working.",
     f"draws seed from observe {_DATA} replacement prior exact decimal digits top view format output",
     draws="Ask about N draws. [as many as the longest sequence]",
     seed="The seed of --prior random.",
@@ -119,6 +122,8 @@ def step(scenario: str, quiz: bool, **flags: Any) -> None:
     format="table, json, markdown, latex or html. [table]",
     **{"from": "The source that the query is about."},
 )
+@click.argument("scenario", shell_complete=complete_scenario)
+@click.argument("query", nargs=-1, required=True, type=Text(), metavar="QUERY")
 def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     """\b
     Examples:
@@ -153,9 +158,8 @@ def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
             Page(output.form, file).end(answer.blocks())
 
 
-@click.command(cls=Command, short_help="How many draws does it take, and how often is the answer wrong?")
-@click.argument("scenario", shell_complete=complete_scenario)
-@with_flags(
+@_command(
+    "How many draws does it take, and how often is the answer wrong?",
     f"draws seed truth from trials observe {_DATA} replacement prior until final "
     "exact decimal digits top format csv output plot",
     observe="Real draws already made. The study counts the further ones.",
@@ -165,6 +169,7 @@ def prob(scenario: str, query: tuple[str, ...], **flags: Any) -> None:
     exact="Not for a study, whose shares are decimals.",
     final="No early stop: take all N draws, and decide for the leader.",
 )
+@click.argument("scenario", shell_complete=complete_scenario)
 def study(scenario: str, **flags: Any) -> None:
     """\b
     Examples:
@@ -203,6 +208,46 @@ def study(scenario: str, **flags: Any) -> None:
         note(f"{method_words(done)} Standard errors: {errors}.")
     elif output.form == "csv":
         note(method_words(done))
+
+
+@_command(
+    "How many draws must I take, and what do I do with the result?",
+    "wrong sequential replacement digits format csv output plot",
+    csv="The operating curve. Short for --format csv.",
+    plot="Also draw the operating curve, as a .png, .svg or .pdf.",
+)
+@click.argument("scenario", shell_complete=complete_scenario)
+def plan(scenario: str, wrong: tuple[str, ...], sequential: bool, **flags: Any) -> None:
+    """\b
+    Examples:
+      bayesdraw plan inspection.yaml
+      bayesdraw plan inspection.yaml --wrong 1% --wrong "bad lot=10%"
+      bayesdraw plan inspection.yaml --sequential --output bench.tex
+
+    Finds the fewest draws, and the cut-off, that decide between two known urns of two outcomes within the risks that
+    you allow. --wrong may be repeated.
+    """
+    from ..api.planning import make_plan
+    from ..render.pages import Page
+    from ..report.plan_report import plan_report
+    from .output import gather
+
+    loaded, options, output = gather(scenario, flags)
+    with output.opened() as (file, plot):
+        with Progress() as progress:
+            made = make_plan(loaded, wrong, sequential, options.replacement, note, progress.show)
+        plot(made)
+        if output.form == "csv":
+            from ..render.csv import curve_csv
+
+            write_chunks([curve_csv(*made.curve)], file)
+        elif output.form == "json":
+            from ..render.json import document
+            from ..render.plan_records import PlanResult
+
+            write_chunks([document(PlanResult.of(made))], file)
+        else:
+            Page(output.form, file).end(plan_report(made, output.style, described=True))
 
 
 @click.command("list", short_help="List the bundled scenarios.")

@@ -1,8 +1,8 @@
 """The flags of the commands."""
 
 import os
-from collections.abc import Callable
-from typing import Any, NamedTuple, TypeVar
+from functools import cache
+from typing import Any, NamedTuple
 
 import click
 
@@ -105,6 +105,7 @@ _FLAGS = {
     "--output -o": _Flag("FILE", "Write to this file, in the format of its extension.", _FILE),
     "--plot": _Flag("FILE", "Also draw a .png, .svg or .pdf.", _FILE),
 }
+_SPELLINGS = {spellings.split()[0].split("/")[0][2:]: spellings for spellings in _FLAGS}
 _PURPOSES = {
     "The draws": "draws seed truth from trials observe data",
     "How to read --data": "column count out-of running where source by sheet encoding",
@@ -129,19 +130,14 @@ class Command(click.Command):
                     formatter.write_dl(rows)
 
 
-_Command = TypeVar("_Command", bound=Callable[..., Any])
+def flags_named(names: str, **helps: str) -> list[click.Parameter]:
+    """For a command. Some have a help text of its own."""
+    return [_option(name, helps.get(name)) for name in _SPELLINGS if name in names.split()]
 
 
-def with_flags(names: str, **helps: str) -> Callable[[_Command], _Command]:
-    """Give a command the flags of these names, some with a help text of its own."""
-
-    def decorate(command: _Command) -> _Command:
-        for spellings, flag in reversed(_FLAGS.items()):
-            name = spellings.split()[0].split("/")[0][2:]
-            if name in names.split():
-                settings = flag._replace(help=helps.get(name, flag.help))._asdict()
-                kind = {"multiple": name in _REPEATED} if flag.metavar else {"is_flag": True, "metavar": None}
-                command = click.option(*spellings.split(), **(settings | kind))(command)
-        return command
-
-    return decorate
+@cache  # the commands share most of their flags
+def _option(name: str, own_help: str | None) -> click.Option:
+    flag = _FLAGS[_SPELLINGS[name]]
+    settings = flag._replace(help=own_help or flag.help)._asdict()
+    kind = {"multiple": name in _REPEATED} if flag.metavar else {"is_flag": True, "metavar": None}
+    return click.Option(_SPELLINGS[name].split(), **(settings | kind))

@@ -32,6 +32,8 @@ class Target(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Request:
+    """It is made before the first draw, and never changes."""
+
     scenario: Scenario
     prior: Belief
     seed: int

@@ -36,6 +36,8 @@ class Asked(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Result:
+    """Each finding is worked out from the last belief when it is first asked for."""
+
     request: Request
     belief: Belief
     history: tuple[Tally, ...] = ()  # all the draws, in ever longer tallies; kept only if a chart needs it
@@ -166,8 +168,8 @@ class Result:
 
 def group_probability(belief: Belief, group: Group, digits: float) -> tuple[Probability, Probability]:
     """The probability of a group, with its fraction if the belief has fractions; and that of its complement."""
-    beliefs, first = belief.as_beliefs(), np.array([0])
-    inside, outside = (side.each(first)[0] for side in group.weigh(beliefs.seen, beliefs.posterior))
+    beliefs = belief.as_beliefs()
+    inside, outside = (side.at(0) for side in group.weigh(beliefs.seen, beliefs.posterior))
     if belief.posterior.exact is not None:
         inside = inside._replace(exact=group.exact(belief.seen, belief.posterior.exact, digits))
     return inside, outside

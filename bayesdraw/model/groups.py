@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache
 from itertools import compress
+from typing import TYPE_CHECKING
 
 import numpy as np
 
@@ -16,15 +17,19 @@ from ..numbers.conditions import Condition
 from ..numbers.formulas import Formula, chance_label
 from ..numbers.probabilities import Probabilities, across
 from ..numbers.rationals import Rationals
-from .doubtful import Contest, Stretches, in_doubt
 from .draws import RunningTally, Tallies, Tally
 from .hypotheses import Hypotheses
 from .outcomes import Outcomes
 from .sources import AnyUrns
 
+if TYPE_CHECKING:
+    from .doubtful import Contest, Stretches
+
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Group:
+    """Each hypothesis is a member, one of the others, or in doubt."""
+
     condition: str
     hypotheses: Hypotheses
     members: np.ndarray  # a mask of the hypotheses that surely meet it
@@ -50,6 +55,8 @@ class Group:
 
     @classmethod
     def _of(cls, condition: Condition, chances: dict[str, int], hypotheses: Hypotheses) -> Group:
+        from .doubtful import in_doubt  # with its integrals, which most runs do without
+
         urns, members, doubts = hypotheses.urns, np.zeros(len(hypotheses), bool), []
         first = cache(lambda outcome: (urns.first_chance(outcome), urns.holding(np.array([outcome])).uncertain[0]))
         for family, rows in hypotheses.entries():

@@ -21,6 +21,8 @@ from .urns import Urns
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Hypotheses:
+    """A hypothesis is a row of the Bayes table. Its number finds its name, its urn and its prior."""
+
     families: tuple[Family, ...]
     urns: AnyUrns
     prior: AnyPrior

@@ -30,6 +30,8 @@ class Share(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Prior:
+    """A weight for each of `size` hypotheses, or one weight for them all."""
+
     size: int
     weights: Rationals = field(default_factory=lambda: Rationals.of(1))
     shares: tuple[Share, ...] = ()

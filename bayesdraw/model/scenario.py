@@ -13,6 +13,8 @@ from .sources import AnyUrns
 
 @dataclass(frozen=True, eq=False)
 class Scenario:
+    """It has hypotheses, a hidden urn, or both."""
+
     source: str
     title: str
     description: str

@@ -52,6 +52,8 @@ class _View(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Sources:
+    """The urns of all the hypotheses, for each source."""
+
     by_source: Mapping[str, Urns]  # all with the same outcomes, which lack the source's name
     shared: np.ndarray  # for each hypothesis, whether one urn serves every source
     outcomes: SourcedOutcomes

@@ -9,6 +9,7 @@ import math
 from collections.abc import Iterator, Sequence
 from fractions import Fraction
 from functools import reduce
+from itertools import count, repeat
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -105,8 +106,12 @@ class Probabilities:
 
         return Probabilities(shifted(first.value, self.value), shifted(first.log2, self.log2))
 
-    def row_sums(self) -> np.ndarray:
-        return np.asarray(np.minimum(across(np.add, self.value)[:, 0], 1))
+    def row_sums(self, certain: np.ndarray) -> Probabilities:
+        """`sum` for each row."""
+        value = np.minimum(across(np.add, self.value)[:, 0], 1)
+        log2, tiny = np.log2(np.maximum(value, _SMALLEST)), value <= _SMALLEST
+        log2[tiny] = log2_of_sum(self.log2[tiny])
+        return Probabilities(np.where(certain, 1, value), np.where(certain, 0, np.minimum(log2, -DOUBT)))
 
     @classmethod
     def of_sides(
@@ -124,9 +129,15 @@ class Probabilities:
 
         return side(0), side(1)
 
-    def each(self, rows: np.ndarray) -> list[Probability]:
-        exact = [None] * len(rows) if self.exact is None else map(self.exact.at, rows.tolist())
-        return list(map(Probability, self.value[rows].tolist(), self.log2[rows].tolist(), exact))
+    def at(self, row: int) -> Probability:
+        return Probability(
+            self.value.item(row), self.log2.item(row), None if self.exact is None else self.exact.at(row)
+        )
+
+    def each(self) -> list[Probability]:
+        exact = repeat(None) if self.exact is None else map(self.exact.at, count())
+        cells = zip(self.value.tolist(), self.log2.tolist(), exact, strict=False)
+        return list(map(tuple.__new__, repeat(Probability), cells))  # three times as fast as calling the class
 
     def sum(self, certain: bool = False) -> Probability:
         """Of events that exclude each other. Rounding hides whether the sum is certain, so the caller says."""

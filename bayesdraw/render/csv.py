@@ -163,7 +163,7 @@ class WideWriter:
         return cells.dumped(values)[2:-2].split(b"],[")
 
     def _exact_row(self, belief: Belief) -> bytes:
-        columns = belief.posterior.each(np.arange(len(belief.hypotheses)))
+        columns = belief.posterior.each()
         columns += [group_probability(belief, group, limits.EXACT_DIGITS)[0] for group in self._request.ask]
         return ",".join(repr(p.value) if p.exact is None else fraction_text(p.exact) for p in columns).encode()
 

@@ -53,7 +53,7 @@ class JsonWriter:
 
     def add(self, steps: Steps) -> None:
         outcomes = cells.written(steps.batch, self._request.hypotheses.outcomes, lambda text: dumps(text) + b",")
-        draws, evidence = cells.numbers(steps.draws), cells.numbers(steps.evidence)
+        draws, evidence = cells.numbers(steps.draws), cells.numbers(steps.evidence.value)
         for rows in cells.exact_rows(steps) if self._exact else cells.float_rows(steps):
             before = [b","] * len(rows.steps)
             for place in np.flatnonzero(rows.hypotheses == 0).tolist():

@@ -12,8 +12,8 @@ import shutil
 import sys
 import textwrap
 from collections.abc import Iterable, Iterator, Sequence
-from functools import cached_property
-from itertools import chain, repeat
+from functools import cache, cached_property, lru_cache
+from itertools import chain, repeat, zip_longest
 from typing import TYPE_CHECKING, TextIO
 
 from rich import box
@@ -28,6 +28,7 @@ if TYPE_CHECKING:
 _EIGHTHS = " ▏▎▍▌▋▊▉"
 _WIDEST_TEXT = 100
 _NARROWEST_NAMES = 12
+_LONGEST_BAR = 22
 
 
 class Terminal:
@@ -84,6 +85,10 @@ class Terminal:
             return printable(text)
         return printable(MATHS.sub(r"\1", text)).encode(self._encoding, "backslashreplace").decode(self._encoding)
 
+    def _texts(self, texts: Sequence[str]) -> tuple[str, ...]:
+        joined = "".join(texts)
+        return tuple(texts if joined.isascii() and joined.isprintable() else map(self.text, texts))
+
     def _lines(self, block: Block) -> Iterable[Line]:
         if isinstance(block, Table):
             return self._table(block)
@@ -132,10 +137,9 @@ class Terminal:
         if table.title:
             yield from self._wrapped(table.title, "bold cyan")
         table = _with_last_text_folded(table, self.width)
-        header = list(map(self.text, table.header))
-        columns = [list(column) for column in zip(header, *table.body, strict=True)]
+        columns = list(zip(self._texts(table.header), *table.body, strict=True))
         for position in (0, *table.texts):
-            columns[position] = list(map(self.text, columns[position]))
+            columns[position] = self._texts(columns[position])
         widths = [max(map(len if "".join(column).isascii() else cell_len, column)) for column in columns]
         roomy = [max(width, table.least_width) if 0 < i < 5 else width for i, width in enumerate(widths)]
         remark = max(map(len, table.remarks), default=0)
@@ -150,41 +154,35 @@ class Terminal:
             yield from self._wrapped(f" {table.caption}", "dim")
 
     def _panel(
-        self, table: Table, columns: list[list[str]], shown: Sequence[int], widths: list[int], gap: int
-    ) -> Iterator[Line]:
-        space = " " * gap
-        used = sum(widths[position] for position in shown) + gap * (len(shown) - 1)
-        tails = self._tails(table, self.width - used - 1 - gap) if len(columns) - 1 in shown else []
-        length = used + (gap + min(self.width - used - 1 - gap, 22) if tails else 0)
-        rule: Line = [
-            (" " + (box.ASCII if self._plain else box.SIMPLE).head_row_horizontal * min(length, self.width - 1), "dim")
-        ]
-        names = [[name] if cell_len(name) <= widths[0] else _folded(name, widths[0]) for name in columns[0]]
+        self, table: Table, columns: Sequence[Sequence[str]], shown: Sequence[int], widths: list[int], gap: int
+    ) -> list[Line]:
+        space, used = " " * gap, sum(widths[position] for position in shown) + gap * (len(shown) - 1)
+        room = self.width - used - 1 - gap
+        has_tails = table.bars and len(columns) - 1 in shown and max(map(len, table.remarks)) <= room
+        length = min(used + (gap + min(room, _LONGEST_BAR) if has_tails else 0), self.width - 1)
+        rule: Line = [(" " + (box.ASCII if self._plain else box.SIMPLE).head_row_horizontal * length, "dim")]
+        names = [_folded(name, widths[0]) for name in columns[0]]
         columns = [[lines[0] for lines in names], *columns[1:]]
         padded = [_padded(columns[position], widths[position], table.is_text(position)) for position in shown]
-        count = len(table.rows)
-        for row, cells in enumerate(zip(*padded, strict=True), -1):
-            text = " " + space.join(cells)
-            style = "bold" if row < 0 else table.styles[row] if row < len(table.styles) else ""
-            remark, bar = tails[row] if 0 <= row < len(tails) else ("", "")
-            if row == count:
-                yield rule
-            yield (
-                [(text + space + remark, style), (bar, "cyan")] if bar else [((text + space + remark).rstrip(), style)]
-            )
-            yield from ([(" " + more, style)] for more in names[row + 1][1:])
-            if row < 0:
-                yield rule
+        remarks, shares = (table.remarks, table.bars) if has_tails else ((), ())
+        bars = [_bar(round(8 * share * min(room, _LONGEST_BAR)), self._plain) for share in shares if room >= 5]
+        texts = map(space.join, zip(*padded, strict=True))
+        rows = zip_longest(texts, names, ["bold", *table.styles], ["", *remarks], ["", *bars], fillvalue="")
+        lines: list[Line] = []
+        for row, (cells, name, style, remark, bar) in enumerate(rows):
+            if row in (1, len(table.rows) + 1):
+                lines.append(rule)
+            text = f" {cells}{space}{remark}"
+            lines.append([(text, style), (bar, "cyan")] if bar else [(text.rstrip(), style)])
+            if name[1:]:
+                lines += [[(f" {more}", style)] for more in name[1:]]
+        return lines if table.rows else [*lines, rule]
 
-    def _tails(self, table: Table, room: int) -> list[tuple[str, str]]:
-        """Each row's remark or bar, as far as there is room."""
-        if not table.bars or max(map(len, table.remarks)) > room:
-            return []
-        length, tails = min(room, 22), []
-        for remark, share in zip(table.remarks, table.bars, strict=True):
-            full, part = divmod(round(share * length * 8), 8) if length >= 5 else (0, 0)
-            tails.append((remark, "#" * (full + (part > 3)) if self._plain else ("█" * full + _EIGHTHS[part]).rstrip()))
-        return tails
+
+@cache
+def _bar(eighths: int, plain: bool) -> str:
+    full, part = divmod(eighths, 8)
+    return "#" * (full + (part > 3)) if plain else ("█" * full + _EIGHTHS[part]).rstrip()
 
 
 def _with_last_text_folded(table: Table, room: int) -> Table:
@@ -202,12 +200,16 @@ def _with_last_text_folded(table: Table, room: int) -> Table:
     return table._replace(rows=rows)
 
 
-def _padded(cells: list[str], width: int, left: bool) -> list[str]:
+def _padded(cells: Sequence[str], width: int, left: bool) -> list[str]:
     pad = str.ljust if left else str.rjust
-    return [pad(cell, width if cell.isascii() else width + len(cell) - cell_len(cell)) for cell in cells]
+    widths = repeat(width) if "".join(cells).isascii() else (width + len(cell) - cell_len(cell) for cell in cells)
+    return list(map(pad, cells, widths))
 
 
+@lru_cache(maxsize=1000)
 def _folded(name: str, width: int) -> list[str]:
+    if cell_len(name) <= width:
+        return [name]
     return [part for line in textwrap.wrap(name, width) for part in chop_cells(line, width)] or [""]
 
 

@@ -120,36 +120,34 @@ class Figuring:
         for step, whole in enumerate(tables):
             one = steps[step : step + 1]
             cuts, table = range_table(one.before, one.after, whole.evidence, digits)
-            prior, likelihood, numerator = (column.each(np.arange(len(cuts) - 1)) for column in table[:3])
+            prior, likelihood, numerator = (column.each() for column in table[:3])
             yield Figures(
                 steps, step, prior, likelihood, numerator, self._of_ranges(cuts, table.posterior), table.evidence
             )
 
     def _of_ranges(self, cuts: Sequence[Fraction], masses: Probabilities) -> Column:
         heading, names = range_rows(self.hypotheses, cuts)
-        return Column(
-            heading, names, np.zeros(0, int), masses.each(np.arange(len(names))), [], masses.exact is not None
-        )
+        return Column(heading, names, np.zeros(0, int), masses.each(), [], masses.exact is not None)
 
     def _over_hypotheses(self, steps: Steps) -> Iterator[Figures]:
         exact = exact_tables(steps, self.style.exact_digits)
         leading = compare(steps.beliefs) == 0
         for step, rows in enumerate(top_rows(steps.beliefs, self._top)):
             table = self.exactly(lambda _: next(exact)) or steps.table(step)
-            prior, likelihood = self._cells(table.prior, rows), table.likelihood.each(rows)
+            prior, likelihood = self._cells(table.prior, rows), self._cells(table.likelihood, rows, others=False)
             numerator, posterior = self._cells(table.numerator, rows), self._cells(table.posterior, rows)
             cells = chain(prior, likelihood, numerator, posterior, [table.evidence])
             self.fractions = self.fractions and all(map(self.style.fits, cells))
             column = self._column(rows, posterior, leading[step, rows], self.fractions)
             yield Figures(steps, step, prior, likelihood, numerator, column, table.evidence)
 
-    def _cells(self, column: Probabilities, rows: np.ndarray) -> list[Probability]:
-        """Those of these rows, and then one for all the other rows together."""
-        if len(rows) == len(self.hypotheses):
-            return column.each(rows)
-        others = np.ones(len(self.hypotheses), bool)
-        others[rows] = False
-        return [*column.each(rows), column[others].sum()]
+    def _cells(self, column: Probabilities, rows: np.ndarray, others: bool = True) -> list[Probability]:
+        """Those of these rows, and then one for all the `others` together."""
+        if len(rows) == len(column.value):
+            return column.each()
+        rest = np.ones(len(column.value), bool)
+        rest[rows] = False
+        return [*column[rows].each(), column[rest].sum()] if others else column[rows].each()
 
     def _column(self, rows: np.ndarray, cells: list[Probability], leading: np.ndarray, fractions: bool) -> Column:
         names, others = self.hypotheses.names(rows), len(self.hypotheses) - len(rows)
