@@ -31,8 +31,7 @@ __all__ = [
 
 if TYPE_CHECKING:
     from .api.functions import load, plan, prob, run, study
-    from .api.trace import Trace
-    from .api.traces import Traces
+    from .api.trace import Trace, Traces
     from .model.scenario import Scenario
     from .render.answers import Answer
     from .render.plan_records import PlanResult

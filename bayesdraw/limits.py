@@ -18,6 +18,7 @@ SOURCED_OUTCOMES = 10_000  # of all the sources together
 COPIES = 1000
 GROUPS = 1_000_000
 GROUP_COUNTS = 20_000_000  # groups times the different outcomes that came up
+STEP_COUNTS = 100_000_000  # the same for the steps of all groups, if any step is a tally
 SEED = 10**300
 PLAN_DRAWS = 10_000_000
 LEAST_RISK = 1e-15  # of a plan, unless it is 0

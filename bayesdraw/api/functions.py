@@ -13,8 +13,7 @@ from ..reading.scenario.document import read_file, read_mapping
 from ..render.records import StudyResult
 from . import keywords as given
 from .options import PLOT_DETAIL, carry_out_study, copies_of, run_cohort
-from .trace import Trace
-from .traces import Traces
+from .trace import Trace, Traces
 
 if TYPE_CHECKING:
     from typing_extensions import Unpack

@@ -7,7 +7,6 @@ from typing import NamedTuple
 import numpy as np
 
 from ..bayes import Belief, Steps
-from ..engine.grouping import History
 from ..engine.request import ALL, Request
 from ..engine.result import Result
 from ..engine.run import finish, run_steps, with_hidden_urn, with_picked_urn
@@ -160,10 +159,7 @@ class Session:
 
     def result(self, detail: int = 0, secret: bool = False) -> Result:
         """With a `detail`, it has a history for charts."""
-        history = History(detail)
-        for batch in self.batches() if detail else ():
-            history.add(batch)
-        return Result(self.so_far(secret), self.belief, history.tallies(), history.in_order)
+        return Result(self.so_far(secret), self.belief).with_history(self.batches() if detail else (), detail)
 
 
 def _cut(batches: Iterable[Batch], start: int, count: int) -> Iterator[Batch]:

@@ -11,14 +11,18 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from ..bayes import Steps
+from ..engine.cohort import Cohort
 from ..engine.result import Result
+from ..engine.run import finish
 from ..labels import counted
 from ..render import cells
 from ..render.records import Shown, Summary
 from ..report.blocks import Block, Paragraph
+from ..report.cohort_report import cohort_report
 from ..report.run_report import closing, opening
 from ..report.style import Style
 from ..report.views import Views
+from .options import PLOT_DETAIL
 
 if TYPE_CHECKING:
     from matplotlib.figure import Figure
@@ -119,7 +123,34 @@ class Trace(Shown):
         """The picture of --plot, as a matplotlib Figure."""
         from ..render.plot import run_figure
 
-        return run_figure(self._result)
+        result, batches = self._result, (steps.batch for steps in self._steps)
+        return run_figure(result if result.history else result.with_history(batches, PLOT_DETAIL))  # a group has none
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Traces(Shown):
+    """A separate run for each group, in the order of their first rows."""
+
+    _cohort: Cohort
+    _style: Style
+
+    @classmethod
+    def of(cls, cohort: Cohort, style: Style, notes: list[str]) -> Traces:
+        return cls(partial(cohort_report, cohort, style), notes, cohort, style)
+
+    @cached_property
+    def groups(self) -> dict[str, Trace]:
+        return {name: Trace.of(*finish(parts), self._style, self.notes) for name, parts in self._cohort.runs()}
+
+    def __getitem__(self, key: str) -> dict[str, Trace]:
+        """By the key of the JSON output."""
+        return {"groups": self.groups}[key]
+
+    def columns(self) -> dict[str, np.ndarray]:
+        """The CSV as a dict of arrays, ready for pandas.DataFrame or polars.DataFrame."""
+        tables = [trace.columns() for trace in self.groups.values()]
+        group = np.array(list(self.groups), object).repeat([len(table["draw"]) for table in tables])
+        return {"group": group} | {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
 
 def _row(name: str, numbers: list[float]) -> dict[str, Any]:

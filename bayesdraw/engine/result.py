@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from fractions import Fraction
@@ -13,14 +13,14 @@ import numpy as np
 
 from ..bayes import Belief, Beliefs
 from ..errors import InputError
-from ..model.draws import Tally, blocks_of
+from ..model.draws import Batch, Tally, blocks_of
 from ..model.groups import Group
 from ..numbers.probabilities import DOUBT, Probability
 from .comparing import credible_set, leaders
 from .estimates import Estimate, estimate, estimate_chances, grid_step
 from .exact import exact_belief
 from .fit import Fit, check_fit
-from .grouping import thinned
+from .grouping import History, thinned
 from .request import Request, Target
 from .stopping import target_reached, updates
 
@@ -50,6 +50,13 @@ class Result:
         result = replace(self, request=request, belief=exact_belief(self.belief, digits), digits=digits)
         _ = result.asked  # an integral can be too long where the posterior is not
         return result
+
+    def with_history(self, batches: Iterable[Batch], detail: int) -> Result:
+        """For a chart, from the steps that led to it."""
+        history = History(detail)
+        for batch in batches:
+            history.add(batch)
+        return replace(self, history=history.tallies(), in_order=history.in_order)
 
     @property
     def draws(self) -> int:

@@ -3,16 +3,22 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from ..bayes import Belief, Beliefs, Steps
-from ..model.draws import CELLS, NOTHING, SeparateTallies
-from ..model.separate import Runs
+from ..errors import ImpossibleDraw
+from ..model.draws import CELLS, NOTHING, SeparateTallies, Tallies
+from ..model.separate import Runs, TalliesInRuns
 from ..numbers.probabilities import Probabilities
+from .grouping import grouped
 from .request import Target
-from .stopping import stops
+from .skipping import up_to_target
+from .stopping import possible_draws, stops, updates
 
 
 class SeparateSteps(Steps):
@@ -26,7 +32,8 @@ class SeparateSteps(Steps):
         if isinstance(batch, SeparateTallies):
             beliefs = Beliefs.of(prior.hypotheses, batch, likelihood)
         else:
-            beliefs = Beliefs.of(prior.hypotheses, batch.seen(), likelihood.running_products(batch.so_far))
+            seen = SeparateTallies(batch.outcomes, batch.so_far(batch.counts))
+            beliefs = Beliefs.of(prior.hypotheses, seen, likelihood.running_products(batch.so_far))
         return cls(prior, batch, likelihood, beliefs)
 
     @cached_property
@@ -38,34 +45,53 @@ class SeparateSteps(Steps):
         return Probabilities(np.where(starts, first.value, prior.value), np.where(starts, first.log2, prior.log2))
 
     def of_one_run(self, rows: slice) -> Steps:
-        batch = self.batch[rows]
-        own = batch if isinstance(batch, SeparateTallies) else batch.as_one_run()
-        return Steps(self.before, own, self.likelihood_in_order[rows], self.beliefs[rows])
-
-    def of_runs(self, rows: np.ndarray) -> SeparateSteps:
-        """These rows must make up whole runs."""
-        return SeparateSteps(self.before, self.batch[rows], self.likelihood_in_order[rows], self.beliefs[rows])
+        return Steps(self.before, self.batch[rows], self.likelihood_in_order[rows], self.beliefs[rows])
 
 
-def blocks_of_runs(prior: Belief, draws: Runs, runs: int) -> Iterator[tuple[slice, Runs]]:
-    """So many runs, numbered from 0, in blocks of about CELLS cells. Gives the runs of each block and their steps."""
+class Block(NamedTuple):
+    """Some runs that are worked out at once. A long one is as quick on its own, and needs less memory so."""
+
+    runs: slice  # their numbers
+    draws: Runs
+    is_long: bool  # then it is the only one
+
+    def steps(self, prior: Belief, every: int) -> Iterator[tuple[Steps | None, list[int]]]:
+        """With the number of steps that each run has among them."""
+        if self.is_long:
+            blocks = updates(prior, grouped([self.draws], every) if every > 1 else [self.draws])
+            yield from ((steps, [len(steps)]) for steps in blocks)
+            return
+        draws = _grouped(self.draws, every) if every > 1 and len(self.draws) else self.draws
+        sizes = np.bincount(draws.runs - self.runs.start, minlength=self.runs.stop - self.runs.start)
+        yield SeparateSteps.of(prior, draws) if len(draws) else None, sizes.tolist()
+
+    def before_targets(self, prior: Belief, targets: Sequence[Target]) -> np.ndarray:
+        """Which steps count: in each run, those up to the first that meets a target."""
+        meets = np.zeros((len(self.draws), 1), np.int64)
+        if self.is_long:
+            with suppress(ImpossibleDraw):  # then they all count, and whoever checks them names it
+                meets[sum(map(len, up_to_target(prior, possible_draws(prior, [self.draws]), targets))) - 1] = 1
+        elif len(self.draws):
+            meets[stops(SeparateSteps.of(prior, self.draws).beliefs, targets)] = 1
+        return np.asarray(self.draws.so_far(meets) == meets)[:, 0]
+
+
+def blocks_of_runs(prior: Belief, draws: Runs, runs: int) -> Iterator[Block]:
+    """So many runs, numbered from 0. The short ones come in blocks of about CELLS cells."""
     starts = draws.runs.searchsorted(np.arange(runs + 1))
-    block = starts[:-1] * cells_a_step(prior, draws) // CELLS
-    firsts = np.flatnonzero(np.diff(block, prepend=-1)).tolist()
-    for first, stop in zip(firsts, [*firsts[1:], runs], strict=False):
-        yield slice(first, stop), draws[starts[first] : starts[stop]]
+    cells = starts * (len(prior.hypotheses) + len(draws.outcomes))
+    is_long = np.diff(cells) > CELLS / 8
+    firsts = np.flatnonzero((np.diff(cells[:-1] // CELLS, prepend=-1) > 0) | is_long | np.roll(is_long, 1)).tolist()
+    for first, stop in pairwise([*firsts, runs]):
+        yield Block(slice(first, stop), draws[starts[first] : starts[stop]], is_long[first])
 
 
-def cells_a_step(prior: Belief, draws: Runs) -> int:
-    return len(prior.hypotheses) + len(draws.outcomes)
-
-
-def up_to_targets(prior: Belief, draws: Runs, runs: int, targets: Sequence[Target]) -> Runs:
-    """Each run as far as its first step that meets a target."""
-    kept = []
-    for _, some in blocks_of_runs(prior, draws, runs):
-        meets = np.zeros((len(some), 1), np.int64)
-        if len(some):
-            meets[stops(SeparateSteps.of(prior, some).beliefs, targets)] = 1
-        kept.append(some.so_far(meets) == meets)
-    return draws[np.concatenate(kept)[:, 0]]
+def _grouped(draws: Runs, every: int) -> TalliesInRuns:
+    """`grouped` for each run."""
+    counts = draws.counts
+    drawn = np.r_[0, counts.sum(axis=1).cumsum()]
+    ends = np.minimum(drawn.searchsorted(drawn[:-1] + every), draws.runs.searchsorted(draws.runs, "right")).tolist()
+    starts = [0]  # of the tallies. One that starts at a step ends where `ends` says
+    while ends[starts[-1]] < len(ends):
+        starts.append(ends[starts[-1]])
+    return TalliesInRuns(Tallies(draws.outcomes, np.add.reduceat(counts, starts)), draws.runs[starts])

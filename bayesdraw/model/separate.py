@@ -2,12 +2,16 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from functools import cached_property
+from itertools import accumulate
 
 import numpy as np
 
+from .. import limits
+from ..errors import InputError, Place
 from ..numbers.probabilities import take_rows
-from .draws import Batch, Draws, SeparateTallies, Tallies
+from .draws import Batch, Draws, Tallies
 
 
 class InRuns:
@@ -49,31 +53,45 @@ class DrawsInRuns(InRuns, Draws):
     def earlier_alike(self) -> np.ndarray:
         return Draws.of(self._firsts * len(self.outcomes) + self.codes).earlier_alike()
 
-    def seen(self) -> SeparateTallies:
-        """The counts of its run after each step."""
-        each = self.codes[:, None] == np.arange(len(self.outcomes))
-        return SeparateTallies(self.outcomes, self.so_far(each.astype(np.int64, order="F")))
-
-    def as_one_run(self) -> Batch:
-        return Draws(self.outcomes, self.codes)
+    @property
+    def counts(self) -> np.ndarray:
+        """As if each draw were a tally."""
+        return np.asarray((self.codes[:, None] == np.arange(len(self.outcomes))).astype(np.int64, order="F"))
 
 
 class TalliesInRuns(InRuns, Tallies):
-    def __init__(self, tallies: Tallies, runs: np.ndarray) -> None:
+    def __init__(self, tallies: Tallies, runs: np.ndarray, single: np.ndarray | None = None) -> None:
+        """`single` marks the steps that came as one draw, and not as a tally."""
         Tallies.__init__(self, tallies.outcomes, tallies.counts)
         InRuns.__init__(self, runs)
+        self.single = np.zeros(len(runs), bool) if single is None else single
 
     def __getitem__(self, steps: np.ndarray | slice) -> TalliesInRuns:
-        return TalliesInRuns(super().__getitem__(steps), self.runs[steps])
+        return TalliesInRuns(super().__getitem__(steps), self.runs[steps], self.single[steps])
 
     def relabelled(self, labels: np.ndarray) -> TalliesInRuns:
         return TalliesInRuns(Tallies(self.outcomes, self.counts).relabelled(labels), self.runs)
 
-    def seen(self) -> SeparateTallies:
-        return SeparateTallies(self.outcomes, self.so_far(self.counts))
-
-    def as_one_run(self) -> Batch:
-        return Tallies(self.outcomes, self.counts)
-
 
 Runs = DrawsInRuns | TalliesInRuns
+
+
+def in_runs(parts: Sequence[tuple[Batch, np.ndarray]]) -> Runs:
+    """As one batch. Each part is some steps, and the run of each."""
+    batches, runs = [batch for batch, _ in parts], np.concatenate([np.zeros(0, np.int32), *(runs for _, runs in parts)])
+    order = runs.astype(np.min_scalar_type(runs.max(initial=0))).argsort(kind="stable")  # 16 bits sort fastest
+    singles = [batch.outcomes[batch.codes] for batch in batches if isinstance(batch, Draws)]
+    drawn = np.concatenate([np.zeros(0, np.int64), *singles])
+    if len(singles) == len(batches):
+        return DrawsInRuns(Draws.of(drawn)[order], runs[order])
+    outcomes, sizes = np.unique(np.concatenate([batch.outcomes for batch in batches])), list(map(len, batches))
+    if len(runs) * len(outcomes) > limits.STEP_COUNTS:
+        cause = f"the steps times their different outcomes are past the limit of {limits.STEP_COUNTS:,}"
+        raise InputError(cause, "Add --final, or take some of the groups at a time, with --where.", Place("--by"))
+    single = np.repeat([isinstance(batch, Draws) for batch in batches], sizes)
+    counts = np.zeros((len(runs), len(outcomes)), np.int64)
+    counts[single, outcomes.searchsorted(drawn)] = 1
+    for batch, stop in zip(batches, accumulate(sizes), strict=True):
+        if isinstance(batch, Tallies):
+            counts[stop - len(batch) : stop, outcomes.searchsorted(batch.outcomes)] = batch.counts
+    return TalliesInRuns(Tallies(outcomes, counts), runs, single)[order]

@@ -15,6 +15,7 @@ from ..engine.exact import exact_tables
 from ..model.draws import Batch, Draws
 from ..model.hypotheses import Hypotheses
 from ..model.outcomes import Outcomes
+from ..model.separate import TalliesInRuns
 from ..numbers.numerals import fraction_text
 from ..numbers.probabilities import Probabilities
 
@@ -60,7 +61,10 @@ def written(batch: Batch, names: Outcomes, encode: Callable[[str], AnyStr]) -> l
         return cast(list[AnyStr], labels.take(batch.codes).tolist())
     rows = list(map(tuple, batch.counts.tolist()))
     texts = {row: encode(names.tally_text(zip(drawn, row, strict=True))) for row in set(rows)}
-    return list(map(texts.__getitem__, rows))
+    found = list(map(texts.__getitem__, rows))
+    for step in np.flatnonzero(batch.single).tolist() if isinstance(batch, TalliesInRuns) else ():
+        found[step] = encode(names.label(drawn[rows[step].index(1)]))
+    return found
 
 
 class Rows(NamedTuple):

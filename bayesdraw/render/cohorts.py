@@ -1,12 +1,11 @@
 """The groups of --by as CSV and as JSON."""
 
-from collections.abc import Iterable, Sequence
-from itertools import islice
+from collections.abc import Sequence
+from itertools import chain, islice
 from typing import BinaryIO
 
 import numpy as np
 
-from ..bayes import Steps
 from ..engine.cohort import Cohort
 from ..engine.result import Result
 from .csv import LongWriter, WideWriter, text_cells
@@ -23,36 +22,22 @@ def _leads(names: Sequence[str]) -> list[bytes]:
 def write_long(cohort: Cohort, exact: bool, file: BinaryIO) -> None:
     writer = LongWriter(cohort.request, exact, file)
     writer.start(_FIRST_COLUMN)
-    if not exact and (blocks := cohort.blocks()):
-        for names, sizes, steps in blocks:
+    for part in cohort.parts():
+        for names, steps, sizes in part.apart() if exact else [part]:  # fractions are carried from step to step
             if steps:
                 writer.add(steps, np.array(_leads(names), object).repeat(sizes).tolist())
-        return
-    for name, parts in cohort.runs():
-        for part in parts:
-            if isinstance(part, Steps):
-                writer.add(part, _leads([name]) * len(part))
 
 
 def write_wide(cohort: Cohort, exact: bool, file: BinaryIO) -> None:
     """Each group has its own row for the prior."""
     writer = WideWriter(cohort.request, exact, file)
-    prior = writer.prior_line()
-
-    def text(lead: bytes, lines: Iterable[bytes]) -> bytes:
-        return b"".join(lead + line + b"\n" for line in lines)
-
+    prior = writer.prior_line().rstrip()
     write_chunks([_FIRST_COLUMN + writer.header()], file)
-    if blocks := cohort.blocks():
-        for names, sizes, steps in blocks:
-            lines = writer.lines(steps) if steps else iter(())
-            groups = zip(_leads(names), sizes, strict=True)
-            write_chunks([b"".join(lead + prior + text(lead, islice(lines, size)) for lead, size in groups)], file)
-        return
-    for name, parts in cohort.runs():
-        [lead] = _leads([name])
-        write_chunks([lead + prior], file)
-        write_chunks((text(lead, writer.lines(part)) for part in parts if isinstance(part, Steps)), file)
+    for names, steps, sizes in cohort.parts():
+        first = [] if steps and steps.before.seen.total else [prior]
+        lines, groups = writer.lines(steps) if steps else iter(()), zip(_leads(names), sizes, strict=True)
+        rows = (lead + line + b"\n" for lead, size in groups for line in chain(first, islice(lines, size)))
+        write_chunks([b"".join(rows)], file)
 
 
 def write_json(cohort: Cohort, exact: bool, file: BinaryIO) -> None:

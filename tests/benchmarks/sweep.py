@@ -64,6 +64,7 @@ JOBS = [
     ("sources, asked at each draw", "run ab-test --wide --ask P(B/yes)>P(A/yes) -n N", 1000),
     ("sources as data", "run ab-test --final --data - < visits.csv", 10**5),
     ("groups, CSV", "run urn --by who --csv --data people.csv", 10**4),
+    ("groups, every", "run urn --by who --every 5 --csv --data people.csv", 10**4),
     ("groups, JSON", "run urn --by who --format json --data people.csv", 10**4),
     ("groups, screen", "run urn --by who --data people.csv", 10**5),
     ("groups, until", "run urn --by who --until 0.95 --data people.csv", 10**5),

@@ -34,11 +34,12 @@ def numbers_in(text):
 
 @pytest.mark.parametrize("urns", [URNS, f"replacement: no\n{URNS}", MIXED], ids=["fixed", "without", "mixed"])
 @pytest.mark.parametrize("steps", ["", "--final", "--every 2", "--until 0.3", "--until 0.3 --final", "--final --exact"])
-def test_each_group_is_its_own_run(bd, by, urns, steps):
+@pytest.mark.parametrize("cells", ["red blue", "red blue red=1 red=2;blue=1"], ids=["single", "with tallies"])
+def test_each_group_is_its_own_run(bd, by, urns, steps, cells):
     rng, flags = random.Random(1), f"{steps} --ask P(red)>0.5"
-    people = [*"A" * 12, *"B" * 5, "C", *"D" * 9]
+    people = [*"A" * 7, *"B" * 5, "C", *"D" * 6]
     rng.shuffle(people)
-    content = "who,ball\n" + "".join(f"{who},{rng.choice(['red', 'blue'])}\n" for who in people)
+    content = "who,ball\n" + "".join(f"{who},{rng.choice(cells.split())}\n" for who in people)
     groups = by(f"{flags} --format json", content, urns).json["groups"]
     assert list(groups) == list(dict.fromkeys(people))
     alone = {who: f"run s.yaml --data d.csv --where who={who} {flags}" for who in groups}
@@ -52,6 +53,15 @@ def test_each_group_is_its_own_run(bd, by, urns, steps):
         assert numbers_in(by(f"{flags} {form}", content, urns).out.strip()) == pytest.approx(
             numbers_in("\n".join(lines))
         )
+
+
+def test_a_long_group_among_short_ones_comes_in_parts(bd, by):
+    content = "who,ball\nAnn,blue\n" + "Bo,red\nBo,blue\n" * 3000 + "Cy,red\n"
+    rows = by("--wide", content).rows
+    assert [(row["group"], int(row["draw"])) for row in rows] == [
+        (who, draw) for who, draws in (("Ann", 1), ("Bo", 6000), ("Cy", 1)) for draw in range(draws + 1)
+    ]
+    assert [len(run["steps"]) for run in by("--format json", content).json["groups"].values()] == [1, 6000, 1]
 
 
 def test_the_screen_has_a_row_a_group(by):
@@ -92,10 +102,10 @@ def test_an_impossible_draw_names_its_group(by, flags):
     assert "in the group 'Bo'" in done.err
 
 
-@pytest.mark.parametrize(("limit", "value"), [("GROUPS", 2), ("GROUP_COUNTS", 5)])
+@pytest.mark.parametrize(("limit", "value"), [("GROUPS", 2), ("GROUP_COUNTS", 5), ("STEP_COUNTS", 11)])
 def test_limits(by, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
-    assert f"limit of {value}" in by("").err
+    assert f"limit of {value}" in by("--csv", f"{LOG}Bo,red=2\n").err
 
 
 def test_names_that_differ_by_a_capital_are_noted(by):
@@ -127,5 +137,6 @@ def test_in_python(by):
         "Cy": [],
     }
     assert traces["groups"]["Bo"].summary.leaders == ["12 red"]
+    assert traces.groups["Bo"].figure().axes[0].lines[0].get_xdata().tolist() == [0, 1, 2, 3]
     assert "Summary of 3 groups, after 5 draws" in repr(traces)
     pd.testing.assert_frame_equal(pd.DataFrame(traces.columns()), pd.read_csv("out.csv"), rtol=1e-12)

@@ -12,7 +12,7 @@ from plain import problems, scenario
 
 import bayesdraw
 from bayesdraw.bayes import Belief
-from bayesdraw.engine import cohort, skipping, study, together
+from bayesdraw.engine import skipping, study, together
 from bayesdraw.engine.request import Target
 from bayesdraw.engine.stopping import possible_draws, updates
 from bayesdraw.errors import BayesdrawError, ImpossibleDraw
@@ -117,22 +117,25 @@ GROUPED = {
 
 
 @pytest.mark.parametrize("kind", GROUPED)
-@pytest.mark.parametrize("seed", range(24))
+@pytest.mark.parametrize("seed", range(45))
 def test_groups_together_give_what_each_gives_alone(bd, write, monkeypatch, kind, seed):
     rng, source = random.Random(seed), "A/" if kind == "sources" else ""
     labels = ["A/a", "A/b", "B/a", "B/b"] if source else ["a", "b"]
     rows = [f"P{rng.randrange(9)},{rng.choice([*labels, 'NA'])}" for _ in range(rng.randint(10, 120))]
     data = write("\n".join(["who,ball", "Nobody,NA", *rows, "Last,NA"]), "d.csv")
-    if seed >= 12:  # a tally in each row
+    if seed >= 30:  # single draws and tallies
+        rows += [f"P{rng.randrange(9)},{rng.choice(labels)}={rng.randint(1, 3)}" for _ in range(9)]
+        write("\n".join(["who,ball", *rng.sample(rows, len(rows))]), data)
+    elif seed >= 15:  # a tally in each row
         rows = [f"P{rng.randrange(9)}," + ",".join(rng.choices("0012", k=len(labels))) for _ in rows[:25]]
         write("\n".join([",".join(["who", *labels]), *rows]), data)
     form = ["--csv", "--wide", "--format json"][seed % 3]
-    steps = ["", "--until 0.6", f"--until P({source}a)>0.4=0.8", "--until 1/2 --every 2"][seed % 4]
+    steps = ["", "--until 0.6", f"--until P({source}a)>0.4=0.8", "--until 1/2 --every 2", "--every 3"][seed % 5]
     call = f"run {write(GROUPED[kind])} --data {data} --by who {form} {steps}"
-    monkeypatch.setattr(together, "CELLS", rng.choice([1, 100, 10_000]))
+    monkeypatch.setattr(together, "CELLS", rng.choice([400, 1000, 10_000]))
     found = bd(call)
     assert found.status == 0 or "is impossible" in found.err
-    monkeypatch.setattr(cohort, "_short_runs", lambda *_: None)
+    monkeypatch.setattr(together, "CELLS", 1)  # so that every group is long, and a run of its own
     assert found == bd(call)
 
 
