@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
+from dataclasses import dataclass
 from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
@@ -45,7 +46,27 @@ class SeparateSteps(Steps):
         return Probabilities(np.where(starts, first.value, prior.value), np.where(starts, first.log2, prior.log2))
 
     def of_one_run(self, rows: slice) -> Steps:
-        return Steps(self.before, self.batch[rows], self.likelihood_in_order[rows], self.beliefs[rows])
+        return _OneRun(self.before, self.batch[rows], self.likelihood_in_order[rows], self.beliefs[rows], self, rows)
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class _OneRun(Steps):
+    """It takes its slower columns from those of all the runs."""
+
+    whole: SeparateSteps
+    rows: slice
+
+    @cached_property
+    def likelihood(self) -> Probabilities:
+        return self.whole.likelihood[self.rows]
+
+    @cached_property
+    def evidence(self) -> Probabilities:
+        return self.whole.evidence[self.rows]
+
+    @cached_property
+    def draws(self) -> np.ndarray:
+        return self.whole.draws[self.rows]
 
 
 class Block(NamedTuple):
