@@ -14,6 +14,8 @@ from ..numbers.numerals import countable, read_count
 from .text import SEPARATORS, split
 
 _SIGN = re.compile(r"(.*\S)\s*([=*])\s*([^=*]+)", re.DOTALL)
+_LIST = re.compile(r"\s*\[([^][]+)\]\s*")  # as JSON and Python write one
+_IN_APOSTROPHES = re.compile(r"(?<![^,\s])'([^']*)'(?![^,\s])")
 _REMEMBERED = 50_000
 _LONG = 100_000
 _TWO_DIGITS = re.compile(r"(?<![0-9=*])[0-9]{2}(?![0-9])")
@@ -90,6 +92,8 @@ class Observations:
         if (outcome := self.match(text)) is not None:
             self.add_singles([outcome])
             return
+        if listed := _LIST.fullmatch(text):
+            text = _IN_APOSTROPHES.sub(r'"\1"', listed[1])
         if (match := _THOUSANDS.search(text)) and match[1] not in self.outcomes.spellings:
             raise InputError(
                 f"{match[0]} looks like one number, but a comma parts draws", f"Write {match[0].replace(',', '')}."

@@ -326,6 +326,7 @@ def test_workbooks(bd, write, name):
         pd.DataFrame({"hypothesis": ["b", "a"], "prior": [0.75, 0.25]}).to_excel(f"prior-{name}", index=False)
     call = f"run {write(COIN)} --format json --data {name}"
     assert steps(bd(call)) == "heads tails"
+    assert "the sheet 'Lots' (see --sheet)" in bd(call).err
     assert steps(bd(f"{call} --sheet lots --count heads=won --out-of n")).split() == TALLIES
     assert f"{name}:5: this row counts 10" in bd(f"{call} --sheet lots --count heads=won --out-of 9").err
     assert "The sheets are First and Lots." in bd(f"{call} --sheet Third").err
@@ -420,3 +421,105 @@ def test_where_passes_over_a_missing_name_and_says_what_it_never_met(run):
 def test_true_and_false_count_as_1_and_0(run):
     content = "who,won/Ann,TRUE/Bo,False/Cy,true"
     assert steps(run(COIN, content, "--count heads=won --out-of 1 --final")) == "heads=2;tails=1"
+
+
+def test_the_counts_of_each_outcome_could_be_totals_so_far(run):
+    content = "day,side,count/Mo,heads,3/Mo,tails,2/Tu,heads,7/Tu,tails,2/We,heads,9/We,tails,6"
+    assert_advice_gives(run, COIN, content, ["heads=9;tails=6", "heads=19;tails=10"])
+    assert steps(run(DIE, "face,count/1,10/2,20/3,30")) == "1=10;2=20;3=30"
+    assert steps(run(COIN, "side,count" + "/heads,1/tails,1/heads,1" * 2)) == "heads=4;tails=2"
+
+
+def test_totals_so_far_may_stand_still_for_a_day(run):
+    assert "totals so far" in run(COIN, "day,heads,tails/Mo,3,2/Tu,3,2/We,6,5/Th,9,9").err
+
+
+@pytest.mark.parametrize("pupils", [2, 150])
+@pytest.mark.parametrize("on_top", [False, True])
+def test_each_outcome_could_have_a_total(run, pupils, on_top):
+    rows = ["Ann,heads,9/Ann,tails,1/Bo,heads,4/Bo,tails,6"] * (pupils // 2)
+    rows.insert(0 if on_top else pupils, f"Class,heads,{13 * len(rows)}/Class,tails,{7 * len(rows)}")
+    content = "/".join(["who,side,count", *rows])
+    assert f"d.csv:{2 if on_top else 2 * pupils + 2}: this count is the sum" in run(COIN, content).err
+    assert steps(run(COIN, content, "--no-running")) == f"heads={13 * pupils};tails={7 * pupils}"
+    assert steps(run(COIN, content.replace("Class", "#Class"))) == f"heads={13 * pupils // 2};tails={7 * pupils // 2}"
+
+
+def test_one_outcome_may_meet_its_sum_by_chance(run):
+    content = "who,side,count/Ann,heads,9/Ann,tails,7/Bo,heads,4/Bo,tails,6/Cy,heads,13/Cy,tails,2"
+    assert steps(run(COIN, content)) == "heads=26;tails=15"
+
+
+@pytest.mark.parametrize(
+    ("rows", "line"),
+    [
+        ("4a,13,7/Ann,9,1/Bo,4,6/4b,5,5/Cy,5,5", 2),
+        ("Ann,9,1/Bo,4,6/4a,13,7/Cy,5,5/Di,2,8/4b,7,13", 4),
+        ("Year,20,20/4a,13,7/Ann,9,1/Bo,4,6/4b,7,13/Cy,5,5/Di,2,8", 3),
+    ],
+)
+def test_rows_could_be_subtotals(run, rows, line):
+    assert f"d.csv:{line}: this row and others each sum up" in run(COIN, f"who,heads,tails/{rows}").err
+    assert len(run(COIN, f"who,heads,tails/{rows}", "--no-running").json["steps"]) == rows.count("/") + 1
+
+
+def test_batches_that_come_in_equal_pairs_are_no_subtotals(run):
+    assert len(run(COIN, "who,heads,tails/A,9,3/B,9,3/C,4,8/D,4,8").json["steps"]) == 4
+
+
+@pytest.mark.parametrize(
+    ("last", "asks"), [("Max,9,6", True), ("MIN:,4,1", True), ("Max,6,4", False), ("Min,9,6", False)]
+)
+def test_min_and_max_are_names_unless_their_counts_are_extremes(run, last, asks):
+    done = run(COIN, f"who,heads,tails/Ann,9,1/Bo,4,6/{last}")
+    assert ("d.csv:4: this row is named as" in done.err, done.status) == (asks, int(asks))
+
+
+@pytest.mark.parametrize("last", ["Average,4", "Max,6/,"])
+def test_a_last_roll_could_sum_up_the_others(run, last):
+    content = f"who,roll/Ann,6/Bo,3/Cy,3/{last}"
+    done = run(DIE, content, "--final")
+    assert (done.status, "d.csv:5: this row is named as" in done.err, "add --count none" in done.err) == (1, True, True)
+    assert len(run(DIE, content, "--count none").json["steps"]) == 4
+
+
+@pytest.mark.parametrize("content", ["who,roll/Ann,6/Bo,3/Cy,3/Max,4", "cue,roll/expected,6/odd,3/odd,3/expected,4"])
+def test_a_last_roll_may_have_an_ordinary_name(run, content):
+    assert steps(run(DIE, content)) == "6 3 3 4"
+
+
+@pytest.mark.parametrize("beads", ['"[""tails"",""heads""]"', "\"['tails', 'heads']\""])
+def test_a_cell_may_hold_a_list(run, beads):
+    content = f"who,seen,choice/Ann,{beads},heads/Bo,[],heads"
+    assert_advice_gives(run, COIN, content, ["tails heads", "heads heads", "tails heads heads heads"])
+
+
+def test_totals_so_far_could_go_on_in_the_next_file(bd, write):
+    call = f"run {write(COIN)} --format json --final --running --data a.csv --data b.csv"
+    write("heads,tails\n3,2\n7,3\n", "a.csv")
+    for rows, expected in (("4,1\n9,6", "heads=16;tails=9"), ("0,0\n9,6", "heads=16;tails=9")):
+        write(f"heads,tails\n{rows}\n", "b.csv")
+        assert steps(bd(call)) == expected
+    write("heads,tails\n9,6\n", "b.csv")
+    assert "b.csv:2: these totals could go on from those of an earlier file" in bd(call).err
+
+
+@pytest.mark.parametrize(
+    ("rows", "is_log"),
+    [
+        ("A,1,4,512/A,2,1,433/A,3,6,700/B,1,2,388/B,2,6,900/B,3,1,450", True),
+        ("A,1,1,512/A,2,4,433/A,3,6,700/B,1,1,388/B,2,2,900/B,3,6,450", False),  # the faces are in order
+        ("A,1,4,700/A,2,1,512/A,3,6,433/B,1,2,900/B,2,6,450/B,3,1,388", False),  # by rank
+        ("x,1,4,512/y,2,4,433/z,3,4,700/x,1,6,388/y,2,6,900/z,3,6,450", False),  # one face after another
+    ],
+)
+def test_numbers_trials(run, rows, is_log):
+    done = run(DIE, f"who,place,face,n2/{rows}", "--column face")
+    assert (done.status, "add --count n2" in done.err) == (int(not is_log), not is_log)
+
+
+@pytest.mark.parametrize("rows", ["A,yes/B,no/A,yse/B,no", "A,yes/B,no/A,yes yse"])
+def test_the_draws_above_a_slip_keep_their_sources(bd, write, rows):
+    done = bd("run ab-test --wide --data", write(f"arm,said/{rows}".replace("/", "\n"), "d.csv"))
+    assert (done.status, "d.csv:4: 'yse' is not an outcome" in done.err) == (1, True)
+    assert [row["outcome"] for row in done.rows][1:3] == ["A/yes", "B/no"]

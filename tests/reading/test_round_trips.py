@@ -5,6 +5,7 @@ from collections import Counter
 from itertools import accumulate, cycle
 from unittest.mock import patch
 
+import pandas as pd
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -26,6 +27,8 @@ EXTRAS = {
     "remark": lambda rng, row: rng.choice(["", "", "late", "fell, twice", "NA"]),
 }
 LAYOUTS = ["lines", "sequences", "tallies", "log", "counted", "named counts", "batches", "total", "running", "out of"]
+LAYOUTS += ["long", "long total", "long running", "subtotals"]
+SAYS_LONG = {"column": "result", "count": "count"}
 
 
 def tally_text(counts):
@@ -40,6 +43,13 @@ def table_of(layout, labels, batches):
     if layout in ("counted", "named counts"):
         name, total = "count" if layout == "counted" else "votes", sum(counts, Counter())
         return {"result": list(total), name: list(total.values())}, {"column": "result", "count": name}
+    if layout.startswith("long"):
+        wide, keywords = table_of(layout.removeprefix("long").strip() or "batches", labels, batches)
+        column = [count for row in zip(*wide.values(), strict=True) for count in row]
+        return {"result": labels * (len(column) // len(labels)), "count": column}, keywords and keywords | SAYS_LONG
+    if layout == "subtotals":
+        counts = [counts[0] + counts[1], *counts[:2], sum(counts[2:], Counter()), *counts[2:]]
+        return {label: [count[label] for count in counts] for label in labels}, None
     columns = {label: [count[label] for count in counts] for label in labels}
     if layout == "running":
         return {label: list(accumulate(column)) for label, column in columns.items()}, {"running": True}
@@ -124,6 +134,16 @@ def test_a_pipe_and_a_file_agree(seed, kind, layout, sizes, damage, with_flags):
     place, keywords = random.Random(seed).randint(0, len(content)), keywords if with_flags and keywords else {}
     content = content[:place] + damage + content[place:]
     assert read(content, kind, sizes, **keywords) == read(content, kind, **keywords)
+
+
+@pytest.mark.parametrize("seed", range(15))
+def test_a_short_log_of_many_outcomes_needs_no_flag(seed):
+    rng, d20 = random.Random(seed), {"hypotheses": {"h": {"1..20": 1}}}
+    rolls = [rng.randint(1, 20) for _ in range(12)]
+    log = pd.DataFrame({"who": list("AB") * 6, "roll": rolls, "ms": rng.sample(range(200, 990), 12)}).sort_values("who")
+    log.insert(1, "trial", list(range(1, 7)) * 2)
+    found = bayesdraw.run(d20, data=log, column="roll").outcomes
+    assert found == list(map(str, log.roll))
 
 
 @pytest.mark.parametrize("kind", LABELS)

@@ -60,6 +60,11 @@ class Choices:
         return [column for column in named if column is not None]
 
     @property
+    def owning(self) -> list[str]:
+        """The columns that say whose draws a row holds."""
+        return [column for column in (self.by, self.source) if column is not None]
+
+    @property
     def row_an_outcome(self) -> bool:
         """Whether the flags say that the outcomes are in the cells, and not in the header."""
         return bool(self.columns or self.counts or self.one_a_row)

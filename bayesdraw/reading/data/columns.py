@@ -32,6 +32,9 @@ class Column(NamedTuple):
     def at(self, row: int) -> str:
         return self.values[int(self.codes[row])]
 
+    def cells(self) -> list[str]:
+        return list(map(self.values.__getitem__, self.codes.tolist()))
+
     def first_rows(self) -> np.ndarray:
         """For each of the values, the first row that holds it."""
         rows = np.full(len(self.values), len(self.codes))
@@ -101,13 +104,14 @@ class Grid:
         return [self._bytes[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-def distinct_rows(columns: Sequence[np.ndarray]) -> list[tuple[int, int]]:
-    """In order, the first row with each combination of codes, and how many rows have it."""
+def distinct_rows(columns: Sequence[np.ndarray]) -> tuple[list[int], list[int], list[int]]:
+    """For each combination of codes, in the order that they appear: its first row, its last, and how many have it."""
     keys = np.zeros(len(columns[0]), np.int64)
     for codes in columns:
         keys, _ = _ranks(keys * (int(codes.max()) + 2) + codes)
     _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
-    return sorted(zip(firsts.tolist(), repeats.tolist(), strict=True))
+    lasts, order = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1], firsts.argsort()
+    return firsts[order].tolist(), lasts[order].tolist(), repeats[order].tolist()
 
 
 def quotes_pair_up(block: str) -> bool:

@@ -1,118 +1,83 @@
-"""Counts in the cells of a table, and the rows of a table that has a row for each batch of draws."""
+"""Counts in the cells of a table, and totals so far."""
 
 import re
-from collections.abc import Hashable, Iterator
+from collections import ChainMap
+from collections.abc import Hashable, Iterable
 from contextlib import suppress
+from typing import NamedTuple
 
 import numpy as np
 
 from ...errors import InputError
-from ...model.draws import Tallies
 from ...numbers.numerals import read_count
-from .layout import Layout
 from .meanings import Meanings
-from .table import ABSENT, Rows
+from .table import RowFault, Rows, check_present
 
 EMPTY, FAULTY = -1, -2  # in place of a count or an outcome
 _TRUTHS = ("false", "true")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+")
 
 
-class RowFault(Exception):
-    """An error in this one of some rows. Those above it still count."""
+class Counts(NamedTuple):
+    """Reads the counts of a table. Where commas part its cells, they are not decimal signs."""
 
-    def __init__(self, row: int, error: InputError) -> None:
-        self.row, self.error = row, error
+    delimiter: str
+    meanings: Meanings
 
+    def in_cell(self, cell: str) -> int:
+        """EMPTY for a missing one."""
+        if cell.isascii() and cell.isdigit() and len(cell) < 15:
+            return int(cell)
+        if self.meanings.is_missing(check_present(cell)):
+            return EMPTY
+        if cell.lower() in _TRUTHS:
+            return _TRUTHS.index(cell.lower())
+        if _THOUSANDS.fullmatch(cell) and (self.delimiter == "," or "," not in cell):
+            return read_count(re.sub(r"[,\s]", "", cell))
+        return read_count(re.sub(r",0{1,2}$", "", cell))
 
-def check_present(cell: str) -> str:
-    if cell == ABSENT:
-        raise InputError("this row has too few cells", "Add the missing cells. If it is a remark, start it with #.")
-    return cell
+    def in_columns(self, rows: Rows, columns: Iterable[int]) -> np.ndarray:
+        """A row of counts for each row, with FAULTY for a cell that holds something else."""
 
+        def code(cell: str) -> int:
+            with suppress(InputError):
+                return self.in_cell(cell)
+            return FAULTY
 
-def count_in(cell: str, delimiter: str, meanings: Meanings) -> int:
-    """EMPTY for a missing one. Where commas part the cells, they are not decimal signs."""
-    if cell.isascii() and cell.isdigit() and len(cell) < 15:
-        return int(cell)
-    if meanings.is_missing(check_present(cell)):
-        return EMPTY
-    if cell.lower() in _TRUTHS:
-        return _TRUTHS.index(cell.lower())
-    if _THOUSANDS.fullmatch(cell) and (delimiter == "," or "," not in cell):
-        return read_count(re.sub(r"[,\s]", "", cell))
-    return read_count(re.sub(r",0{1,2}$", "", cell))
+        return np.column_stack([rows.column(column).mapped(code) for column in columns])
 
 
 class RunningTotals:
-    """Turns totals so far into new draws."""
+    """Turns totals so far into new draws. A key says whose totals they are. Each file starts from 0."""
 
     def __init__(self) -> None:
-        self._last: dict[Hashable, int] = {}
+        self._last: dict[Hashable, list[int]] = {}
+        self._earlier: dict[Hashable, list[int]] = {}  # the last totals of earlier files
 
-    def rise(self, key: Hashable, total: int) -> int:
-        last = self._last.get(key, 0)
-        if total < last:
-            hint = "If the totals start again for each person or lot, add --by COLUMN."
-            raise InputError(f"a total so far cannot fall, and this one goes from {last:,} to {total:,}", hint)
-        self._last[key] = total
-        return total - last
+    def next_file(self) -> None:
+        self._earlier, self._last = self._earlier | self._last, {}
+
+    def rises(self, keys: Iterable[Hashable], totals: np.ndarray) -> np.ndarray:
+        """For each row of totals. One that is EMPTY has not changed."""
+        last, rises = ChainMap({}, self._last), np.zeros_like(totals)
+        for row, (key, written) in enumerate(zip(keys, totals.tolist(), strict=True)):
+            if max(written) < 0:
+                continue
+            before = last.get(key) or self._start(key, written, row)
+            last[key] = now = [old if new == EMPTY else new for old, new in zip(before, written, strict=True)]
+            rises[row] = [_rise(old, new, row) for old, new in zip(before, now, strict=True)]
+        self._last |= last.maps[0]  # only now, as the rows above a fault are read again
+        return rises
+
+    def _start(self, key: Hashable, first: list[int], row: int) -> list[int]:
+        if 0 < sum(self._earlier.get(key, ())) <= sum(max(total, 0) for total in first):
+            hint = "If they go on, join the files into one. If they start again, put a row with totals of 0 above this."
+            raise RowFault(row, InputError("these totals could go on from those of an earlier file", hint))
+        return [0] * len(first)
 
 
-class Batches:
-    """Reads rows as tallies."""
-
-    def __init__(self, layout: Layout, delimiter: str, meanings: Meanings) -> None:
-        self._layout, self._delimiter, self._meanings = layout, delimiter, meanings
-        rest = [] if layout.rest is None else [layout.rest]
-        self._outcomes, places = np.unique([*layout.tallies.values(), *rest], return_inverse=True)
-        self._merge = places[:, None] == np.arange(len(self._outcomes))  # several balls may be seen as one outcome
-        self._totals = RunningTotals()
-
-    def _column(self, rows: Rows, index: int) -> np.ndarray:
-        def code(cell: str) -> int:
-            with suppress(InputError):
-                return count_in(cell, self._delimiter, self._meanings)
-            return FAULTY
-
-        return rows.column(index).mapped(code)
-
-    def written(self, rows: Rows) -> np.ndarray:
-        """A row of counts for each row, with EMPTY for a missing one. Raises RowFault at the first that is wrong."""
-        layout = self._layout
-        counts = np.column_stack([self._column(rows, column) for column in layout.tallies])
-        faulty, filled = (counts == FAULTY).any(axis=1), (counts != EMPTY).any(axis=1)
-        if layout.out_of is not None or layout.size is not None:
-            sizes = layout.size if layout.out_of is None else self._column(rows, layout.out_of)
-            rest = np.asarray(sizes) - counts.clip(0).sum(axis=1)
-            faulty |= filled & (rest != 0 if layout.rest is None else rest < 0)
-            if layout.rest is not None:
-                counts = np.column_stack([counts, np.where(filled, rest, EMPTY)])
-        if faulty.any():
-            row = int(faulty.argmax())
-            raise RowFault(row, self._error_in(rows, row))
-        return counts
-
-    def _error_in(self, rows: Rows, row: int) -> InputError:
-        try:
-            cells = [count_in(rows.column(i).at(row), self._delimiter, self._meanings) for i in self._layout.used]
-        except InputError as error:
-            return error
-        size = cells[-1] if self._layout.size is None else self._layout.size
-        if size == EMPTY:
-            return InputError("this row has counts, but its cell for --out-of is empty")
-        total = sum(max(count, 0) for count in cells[: len(self._layout.tallies)])
-        hint = "" if self._layout.size is None else "For a column, give its name: here a number counts draws."
-        return InputError(f"this row counts {total:,} draws, and --out-of says that it has {size:,}", hint)
-
-    def new_draws(self, counts: np.ndarray, groups: np.ndarray) -> Iterator[np.ndarray]:
-        """From totals so far, a row at a time. A missing total has not changed."""
-        for row, (group, totals) in enumerate(zip(groups.tolist(), counts.tolist(), strict=True)):
-            try:
-                new = [0 if n == EMPTY else self._totals.rise((group, i), n) for i, n in enumerate(totals)]
-            except InputError as error:
-                raise RowFault(row, error) from None
-            yield np.array(new)
-
-    def tallies(self, counts: np.ndarray) -> Tallies:
-        return Tallies(self._outcomes, counts.clip(0) @ self._merge)
+def _rise(old: int, new: int, row: int) -> int:
+    if new < old:
+        hint = "If the totals start again for each person or lot, add --by COLUMN."
+        raise RowFault(row, InputError(f"a total so far cannot fall, and this one goes from {old:,} to {new:,}", hint))
+    return new - old

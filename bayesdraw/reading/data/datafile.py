@@ -15,6 +15,7 @@ from ...model.outcomes import Outcomes
 from ..text import text_blocks
 from .choices import Choices
 from .columns import Grid
+from .counts import RunningTotals
 from .meanings import Meanings
 from .reader import FileReader
 
@@ -32,9 +33,10 @@ class DataFiles:
 
     def with_groups(self) -> Iterator[tuple[Batch, np.ndarray]]:
         """Each batch, and under --by, the group of each of its steps."""
-        count = 0
+        count, running = 0, RunningTotals()
         for source in self._sources:
-            self._files.append(FileReader(source, self._outcomes, count, self._choices, self.groups))
+            running.next_file()
+            self._files.append(FileReader(source, self._outcomes, count, self._choices, self.groups, running))
             yield from self._files[-1].read()
             count = self._files[-1].count
         if self._choices.where and not count:

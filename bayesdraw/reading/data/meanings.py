@@ -12,7 +12,7 @@ from ..observations import Observations
 from .sheets import MERGED
 from .table import BLANK
 
-_MISSING = ("na", "n/a", "#n/a", "nan", "null")
+_MISSING = ("na", "n/a", "#n/a", "nan", "null", "[]")
 _GROUPED = re.compile(r"[-+]?[0-9]+(?:[.,'\s][0-9]{2,3})*(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+| ?%)?")
 _DATE_OR_TIME = re.compile(r"[0-9]+[-.:/][-+0-9.,:/ T]*[0-9]\.?Z?( ?[AP]M)?|[0-9]+( ?[AP]M|T[0-9]+Z?)")
 
@@ -26,6 +26,10 @@ class Meanings(Observations):
     def is_missing(self, cell: str) -> bool:
         empty = BLANK.fullmatch(cell) or cell.startswith(MERGED) or cell.strip(' \t,;"').lower() in _MISSING
         return bool(empty) and not self.is_outcome(cell)
+
+    def has_no_outcome(self, cell: str) -> bool:
+        """Unlike a count, an outcome in a merged cell holds for each of its rows."""
+        return self.is_missing(cell.removeprefix(MERGED))
 
     def error_in(self, text: str) -> InputError | None:
         """Why this is not a draw, a sequence or a tally. Of a long text, only the start is read."""

@@ -17,11 +17,12 @@ from ..text import cells_of
 from . import questions
 from .choices import Choices
 from .columns import Column
-from .counts import EMPTY, check_present
+from .counts import EMPTY
+from .kinds import Owned, RowKind
 from .meanings import words_of
 from .shape import Shape
 from .sheets import MERGED
-from .table import ABSENT, DELIMITERS, HEAD, Table
+from .table import ABSENT, DELIMITERS, HEAD, RowFault, Rows, Table, check_present
 
 
 def name_in(cell: str) -> str:
@@ -29,7 +30,7 @@ def name_in(cell: str) -> str:
     return normal(unguard(cell.removeprefix(MERGED)))
 
 
-def group_numbers(cells: Column, groups: dict[str, int]) -> np.ndarray:
+def _group_numbers(cells: Column, groups: dict[str, int]) -> np.ndarray:
     """For each row; EMPTY if it has none. New names are added to `groups`, numbered as they first appear."""
     numbers = np.fromiter(map(groups.get, cells.values, repeat(EMPTY)), np.int64)
     if len(new := np.flatnonzero(numbers == EMPTY)):
@@ -88,22 +89,56 @@ def source_column(shape: Shape, sample: questions.Sample, outcomes: SourcedOutco
     return found[0]
 
 
-def source_numbers(cells: Column, outcomes: SourcedOutcomes) -> np.ndarray:
-    """For each row; EMPTY if it has none."""
-    return cells.mapped(lambda cell: EMPTY if (source := outcomes.match_source(name_in(cell))) is None else source)
+class Owners:
+    """A row's owner is its group and its source in one number.
+
+    With a column of sources, the rows are read with plain outcomes, and the sources are put on at the end.
+    """
+
+    def __init__(self, kind: RowKind, sourced: SourcedOutcomes | None, groups: dict[str, int]) -> None:
+        self._kind, self._sourced, self._groups = kind, sourced, groups
+
+    def of(self, rows: Rows) -> np.ndarray:
+        owners, find, choices = np.broadcast_to(0, rows.height), self._kind.shape.find, self._kind.choices
+        if choices.by is not None:
+            owners = _group_numbers(rows.column(find(choices.by)), self._groups)
+            if (stray := self._first_with_draws(rows, owners == EMPTY)) is not None:
+                hint = "Write the group in every row, or start this one with #."
+                raise RowFault(stray, InputError("this row has no group for --by", hint))
+        if self._sourced and choices.source:
+            cells, match = rows.column(find(choices.source)), self._sourced.match_source
+            sources = cells.mapped(lambda cell: EMPTY if (source := match(name_in(cell))) is None else source)
+            if (stray := self._first_with_draws(rows, sources == EMPTY)) is not None:
+                raise RowFault(stray, _why_no_source(cells.at(stray), self._sourced), is_unreadable=True)
+            owners = owners * len(self._sourced.sources) + sources
+        return owners
+
+    def _first_with_draws(self, rows: Rows, among: np.ndarray) -> int | None:
+        if not among.any():
+            return None
+        missing = [rows.column(column).mapped(self._kind.meanings.is_missing) for column in self._kind.layout.used]
+        return next(iter(np.flatnonzero(among & ~np.all(missing, axis=0)).tolist()), None)
+
+    def split(self, batch: Batch, owners: np.ndarray) -> Iterator[Owned]:
+        """The steps with their sources put on, and the group of each."""
+        if self._sourced is None:
+            yield batch, owners
+            return
+        groups, sources = np.divmod(owners, len(self._sourced.sources))
+        yield from ((part, groups[: len(part)]) for part in _with_sources(batch, sources, self._sourced))
 
 
-def why_no_source(cell: str, outcomes: SourcedOutcomes) -> InputError:
+def _why_no_source(cell: str, outcomes: SourcedOutcomes) -> InputError:
     try:
         if name := name_in(check_present(cell)):
             outcomes.find_source(name)
     except InputError as error:
         error.hint += " To pass over such rows, pick the others with --where."
         return error
-    return InputError("this row has no source", "Write the source in every row, or start this one with #.")
+    return InputError("this row has no source", "Write the source in every row.")
 
 
-def with_sources(batch: Batch, sources: np.ndarray, outcomes: SourcedOutcomes) -> Iterator[Batch]:
+def _with_sources(batch: Batch, sources: np.ndarray, outcomes: SourcedOutcomes) -> Iterator[Batch]:
     """Given each step's source: the steps with outcomes such as A/yes. They end at one that its source cannot give."""
     if isinstance(batch, Draws):
         steps, plain = np.arange(len(batch)), batch.outcomes.take(batch.codes)
@@ -113,7 +148,7 @@ def with_sources(batch: Batch, sources: np.ndarray, outcomes: SourcedOutcomes) -
     drawn = outcomes.table[sources[steps], plain]
     if (drawn < 0).any():
         first = int(drawn.argmin())
-        yield from with_sources(batch[: steps[first]], sources, outcomes) if steps[first] else ()
+        yield from _with_sources(batch[: steps[first]], sources, outcomes) if steps[first] else ()
         raise outcomes.lacking(int(sources[steps[first]]), outcomes.plain.label(int(plain[first])))
     if isinstance(batch, Draws):
         yield Draws.of(drawn)

@@ -19,8 +19,7 @@ from ...numbers.rationals import Rationals
 from ..text import cells_of
 from .chaining import check_urns_forget, check_zero
 from .columns import Column
-from .counts import check_present
-from .table import DELIMITERS, Rows, Table
+from .table import DELIMITERS, Rows, Table, check_present
 
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}([.,])[0-9]{3}")
 _PLAIN = re.compile(r"[0-9]{1,50}(?:\.[0-9]{1,50})?(?:e-?[0-9]{1,9})?")
@@ -98,8 +97,7 @@ class _Weights:
         own, weights = slice(self._next, self._next + rows.height), columns.weights
         if delimiter == ";" or self.lines[own].any() or not all(map(_PLAIN.fullmatch, weights.values)):
             return False
-        names = columns("hypothesis")
-        if list(map(names.values.__getitem__, names.codes.tolist())) != self._hypotheses.all_names[own]:
+        if columns("hypothesis").cells() != self._hypotheses.all_names[own]:
             return False
         digits, tens = zip(*map(read_decimal, weights.values), strict=True)
         if not all(digits):

@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterator, Sequence
 from itertools import combinations, pairwise
+from typing import Any
 
 import numpy as np
 
@@ -42,7 +43,7 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
     They do if none comes twice, in the table or in any of its groups, or if they come round in a fixed order.
     """
     rows = [row for row in range(len(sample[0])) if any(sample[column][row] for column in outcomes)]
-    drawn = [tuple(loose(sample[column][row]) for column in outcomes) for row in rows]
+    drawn = ["\t".join(loose(sample[column][row]) for column in outcomes) for row in rows]
     others = {index: [cells[row] for row in rows] for index, cells in enumerate(sample) if index not in outcomes}
     differ = 1 - sum((times / len(drawn)) ** 2 for times in Counter(drawn).values())  # the chance that two rows do
 
@@ -63,7 +64,27 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
         numbers = sum(is_number(cell) or bool(_TALLY_MARKS.fullmatch(cell)) for cell in cells)
         mostly_numbers = numbers > 0 and 2 * numbers >= sum(map(bool, cells))
         if mostly_numbers and not numbers_rows(sample[index]) and any(index not in columns for columns in groupings):
-            yield index
+            yield from [] if any(numbers_trials(other, drawn, cells) for other in others.values()) else [index]
+
+
+def numbers_trials(trials: Sequence[str], drawn: Sequence[str], numbers: Sequence[str]) -> bool:
+    """A log has 1, 2, 3, 1, 2, 3. Along those, a table of counts would have its outcomes or its counts in order."""
+    if not (numbers_rows(trials) and has_repeat(trials)) or _come_round(drawn):
+        return False
+    later = [row for row, trial in enumerate(trials) if trial != trials[0]]
+
+    def rises(cells: Sequence[Any]) -> bool:
+        return any(cells[row] > cells[row - 1] for row in later)
+
+    def falls(cells: Sequence[Any]) -> bool:
+        return any(cells[row] < cells[row - 1] for row in later)
+
+    return falls(drawn) and falls(_by_size(drawn)) and rises(_by_size(drawn)) and rises(_by_size(numbers))
+
+
+def _by_size(cells: Sequence[str]) -> list[tuple[int, str]]:
+    """So that 9 comes before 10."""
+    return [(len(cell), cell) for cell in cells]
 
 
 def _come_round(drawn: Sequence[Hashable]) -> bool:
@@ -84,7 +105,7 @@ def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> l
 
 def _named_like_counts(name: str, cells: Sequence[str]) -> bool:
     """n is as often the number of the draw, and then it rises."""
-    rises = all((len(old), old) < (len(new), new) for old, new in pairwise(cells))
+    rises = all(old < new for old, new in pairwise(_by_size(cells)))
     return loose(name) in _LIKE_COUNTS or (loose(name) == "n" and not rises)
 
 
@@ -177,13 +198,15 @@ def two_columns_of_counts(columns: Sequence[int]) -> InputError:
 
 
 def _rise(counts: np.ndarray, groups: np.ndarray) -> bool:
-    """A group has three rows or more. In every group the sums rise, and no column of counts ever falls."""
+    """A group has three rows or more. In no group does a count ever fall, and most rows are above the one before."""
     rows: dict[int, list[np.ndarray]] = defaultdict(list)
     for group, row in zip(groups.tolist(), counts, strict=True):
         last = rows[group][-1] if rows[group] else 0
         rows[group].append(np.where(row < 0, last, row))  # a missing total has not changed
-    rises = (new - old for some in rows.values() for old, new in pairwise(some))
-    return max(map(len, rows.values()), default=0) >= 3 and all(rise.min() >= 0 and rise.any() for rise in rises)
+    if all(len(some) < 3 for some in rows.values()):
+        return False
+    rises = np.array([new - old for some in rows.values() for old, new in pairwise(some)])
+    return bool(rises.min() >= 0 and rises.any(axis=1).mean() > 1 / 2)
 
 
 def _could_be_running(cause: str, flags: str) -> InputError:
@@ -212,7 +235,7 @@ def newest_could_be_first(counts: np.ndarray, groups: np.ndarray) -> None:
 
 def groups_could_be_running(shape: Shape, column: int, counts: np.ndarray, groups: np.ndarray) -> None:
     """Without --by, a column may still name people who each keep their own totals."""
-    if 1 < len(set(groups.tolist())) <= len(groups) / 3 and _rise(counts, groups):
+    if len(set(groups.tolist())) <= len(groups) / 3 and _rise(counts, groups):
         cause = f"the counts never fall within a group of {_called(shape, column)}"
         raise _could_be_running(cause, f"--running {_flag('--by', shape, column)}")
 
@@ -225,11 +248,19 @@ def first_row_could_be_total() -> InputError:
     return _could_be_total("this row is the sum of the rows below it")
 
 
-def row_is_named_as_total() -> InputError:
-    return _could_be_total("this row is named as a total, an average, a share or a forecast")
+def row_could_be_subtotal(on_top: bool) -> InputError:
+    return _could_be_total(f"this row and others each sum up the rows just {'below' if on_top else 'above'} them")
 
 
-def _could_be_total(cause: str) -> InputError:
-    error = two_readings(cause, ("it holds new draws", "--no-running"))
+def counts_could_be_totals() -> InputError:
+    return _could_be_total("this count is the sum of the other counts of its outcome")
+
+
+def row_is_named_as_total(flag: str) -> InputError:
+    return _could_be_total("this row is named as a total, an average, an extreme, a share or a forecast", flag)
+
+
+def _could_be_total(cause: str, flag: str = "--no-running") -> InputError:
+    error = two_readings(cause, ("it holds new draws", flag))
     error.hint += "\nIf it sums up other rows, start it with #, and any row like it, so that no draw counts twice."
     return error

@@ -21,8 +21,8 @@ MERGED = "\x01"  # starts each later row of a merged cell, which is empty as a c
 _AS_CSV = "Save the sheet as CSV."
 
 
-def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes], str | None]:
-    """The bytes of a table, and the name of its sheet if it has one. A workbook is known by its first bytes."""
+def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes], list[str]]:
+    """The bytes of a table. A workbook is known by its first bytes, and gives the names of the sheets on offer too."""
     chunks, start = iter([_frame_text(source).encode()]) if is_frame(source) else read_chunks(os.fspath(source)), b""
     for chunk in chunks:
         start += chunk
@@ -30,11 +30,11 @@ def as_text(source: Any, name: str, sheet: str | None) -> tuple[Iterator[bytes],
             break
     if start.startswith((_ZIP, _OLD_EXCEL)):
         with located(Place(name)):
-            sheet, rows = _sheet_rows(chain([start], chunks), sheet)
-            return _sheet_text(iter(rows)), sheet
+            names, rows = _sheet_rows(chain([start], chunks), sheet)
+            return _sheet_text(iter(rows)), names
     if sheet is not None:
         raise CallError(f"{name} is not a workbook, so it has no sheets", place=Place("--sheet"))
-    return chain([start] if start else [], chunks), None
+    return chain([start] if start else [], chunks), []
 
 
 def has_names(frame: Any) -> bool:
@@ -50,7 +50,8 @@ def _frame_text(frame: Any) -> str:
     return str(frame.to_csv(sep="\t", index=not numbers_rows, header=has_names(frame)))
 
 
-def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> tuple[str, list[list[Any]]]:
+def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> tuple[list[str], list[list[Any]]]:
+    """The names of the visible sheets, or of the one that was asked for; and the rows of the first of those."""
     from zipfile import BadZipFile
 
     from python_calamine import CalamineError, CalamineWorkbook, SheetVisibleEnum
@@ -78,7 +79,7 @@ def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> tuple[str, list[l
             for (top, column), (bottom, _) in found.merged_cell_ranges or ():
                 for row in rows[top + 1 : bottom + 1] if column <= last_column else ():
                     row[column] = MERGED + _cell_text(rows[top][column])
-        return names[0], rows
+        return names, rows
     except (CalamineError, BadZipFile, OSError, RuntimeError) as error:
         raise InputError(f"this is not a workbook that can be read: {error}", _AS_CSV) from None
 

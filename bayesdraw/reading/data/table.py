@@ -15,7 +15,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ... import limits
-from ...errors import InputError, Place, clip
+from ...errors import InputError, Place
 from ...labels import counted
 from ..text import cells_of, decoded, gathered, source_name
 from ..values import is_frame
@@ -75,6 +75,25 @@ class Rows(NamedTuple):
         )
 
 
+class RowFault(Exception):
+    """An error in this one of some rows. Those above it still count."""
+
+    def __init__(self, row: int, error: InputError, is_unreadable: bool = False) -> None:
+        """A row that `is_unreadable` may be a remark or a header."""
+        self.row, self.error, self.is_unreadable = row, error, is_unreadable
+
+
+def refuse_rows(faulty: np.ndarray, error: InputError) -> None:
+    if faulty.any():
+        raise RowFault(int(faulty.argmax()), error)
+
+
+def check_present(cell: str) -> str:
+    if cell == ABSENT:
+        raise InputError("this row has too few cells", "Add the missing cells.")
+    return cell
+
+
 class Table:
     def __init__(
         self,
@@ -91,18 +110,19 @@ class Table:
         """
         self.name, self.has_header, self._is_label = source_name(source), has_names(source), is_label
         self.height = 0  # of the rows given so far, with the blank ones
-        chunks, sheet = as_text(source, self.name, sheet)
-        self.described = self.name if sheet is None else f"the sheet '{clip(sheet)}' of {self.name}"
-        converted = sheet is not None or is_frame(source)
-        self._blocks = self._whole_rows(
-            decoded(gathered(chunks, least), self.name, None if converted else encoding, hint)
-        )
+        chunks, self.sheets = as_text(source, self.name, sheet)
+        encoding = None if self.sheets or is_frame(source) else encoding
+        self._blocks = self._whole_rows(decoded(gathered(chunks, least), self.name, encoding, hint))
         self._waiting: deque[Block] = deque()
         self._head: list[Line] = []
         self._numbered: list[Line] = []  # the lines among those that start like #101, and so may be comments or rows
 
     def fault(self, line: Line, cause: str, hint: str = "") -> InputError:
-        return InputError(cause, hint, Place(self.name, *line))
+        return self.at(line, InputError(cause, hint))
+
+    def at(self, line: Line, error: InputError) -> InputError:
+        error.place = Place(self.name, *line)
+        return error
 
     def head(self, size: int = HEAD) -> list[Line]:
         """The first lines that are neither blank nor comments. There are fewer only if the file is shorter."""

@@ -1,20 +1,22 @@
-"""Rows of counts that may hold no new draws: totals, totals so far, and a second header."""
+"""Rows that may hold no new draws: totals, totals so far, averages, and a second header."""
 
 import re
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Hashable, Iterator
+from dataclasses import dataclass
 
 import numpy as np
 
 from ...errors import InputError
+from ...labels import loose
 from ...model.separate import InRuns
 from ...numbers.probabilities import across, take_rows
 from . import questions
+from .choices import Choices
 from .columns import Column
-from .counts import Batches, RowFault
 from .layout import Layout
 from .meanings import runs_backwards
 from .shape import Shape
-from .table import Line, Rows
+from .table import Line, RowFault, Rows, refuse_rows
 
 _SUMS = ("total", "sum", "overall", "all", "cumulative")
 _DERIVED = ("mean", "average", "avg", "median", "percent", "percentage", "%", "expected", "predicted", "theoretical")
@@ -22,31 +24,99 @@ _WORDS = _SUMS + _DERIVED
 _WORD = rf"(?i:(?<!\w)(?:sub)?(?:{'|'.join(_WORDS)})s?(?!\w))"
 _NAME = re.compile(rf"{_WORD}(?! [A-Z][a-z])")  # not a proper name, such as Mean Joe
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
+_LEAST, _MOST = (re.compile(rf"(?i)^{word}(?:imum)?\W*$") for word in ("min", "max"))  # also the names of people
 # A small row often equals a sum by chance. These are the draws from which it is doubted:
 _LARGE_AT_AN_END, _LARGE_ANYWHERE = 10, 50
 _NO_SUMS: np.ndarray = np.zeros((1, 1), np.int64)
 
 
 def check_not_running(
-    shape: Shape, layout: Layout, batches: Batches, sample: questions.Sample, owning: Sequence[int], may_group: bool
+    shape: Shape, layout: Layout, choices: Choices, sample: Rows, counts: np.ndarray, filled: np.ndarray
 ) -> None:
-    """`owning` has the columns of groups and of sources. With `may_group`, any other may name groups too."""
-    rows = Rows(range(len(sample[0])), lambda index: Column.of(sample[index]), lambda row: shape.top)
-    try:
-        counts = batches.written(rows)
-    except RowFault:
-        return  # it is named when its row is read
-    filled = (counts > 0).any(axis=1)
+    """Each group, each source and each outcome that has rows of its own keeps its own totals."""
+    owning = [*map(shape.find, choices.owning), *layout.outcomes]
+    others = [column for column in range(shape.width) if column not in (*layout.used, *owning)]
 
     def owners(*columns: int) -> np.ndarray:
-        return Column.of(["\t".join(sample[column][row] for column in columns) for row in np.flatnonzero(filled)]).codes
+        cells = [sample.column(column).cells() for column in columns]
+        return Column.of([loose("|".join(each[row] for each in cells)) for row in np.flatnonzero(filled)]).codes
 
-    others = [column for column in range(shape.width) if column not in (*layout.used, *owning)]
-    for column in others if may_group else ():
-        questions.groups_could_be_running(shape, column, counts[filled], owners(column, *owning))
+    for column in others if choices.by is None else ():
+        if len(sample.column(column).values) > 1:
+            questions.groups_could_be_running(shape, column, counts[filled], owners(column, *owning))
     questions.counts_could_be_running(counts[filled], owners(*owning))
-    if any(runs_backwards(sample[column]) for column in others):
+    if any(runs_backwards(sample.column(column).cells()) for column in others):
         questions.newest_could_be_first(counts[filled], owners(*owning))
+
+
+def rows_could_be_subtotals(counts: np.ndarray) -> None:
+    """From the start, most rows fall into two blocks or more that each have their own sum, on top or below.
+
+    The first row may stand apart, as it could sum up those blocks.
+    """
+    rows = np.flatnonzero(counts.any(axis=1))
+    for some, on_top in ((rows, False), (rows, True), (rows[1:], True)):
+        heights = {int(some[row]): height for row, height in _blocks_with_sums(counts[some], on_top)}
+        sums, summed = list(heights), sum(heights.values())
+        are_blocks = 1 < len(sums) < summed and len(sums) + summed > 2 / 3 * len(some)
+        if are_blocks and counts[sums].sum() >= _LARGE_AT_AN_END:
+            raise RowFault(sums[0], questions.row_could_be_subtotal(on_top))
+
+
+def _blocks_with_sums(counts: np.ndarray, on_top: bool) -> Iterator[tuple[int, int]]:
+    """From the first row on, for as long as there are any: the row with the sum, and how many rows it sums up."""
+    start = 0
+    while start + 1 < len(counts):
+        with_sum = counts[start:].cumsum(axis=0)[1:]
+        fits = (with_sum == 2 * (counts[start] if on_top else counts[start + 1 :])).all(axis=1)
+        if not fits.any():
+            return
+        height = int(fits.argmax()) + 1
+        yield start if on_top else start + height, height
+        start += height + 1
+
+
+class Summaries:
+    """Finds the rows whose names say that they sum up the others."""
+
+    def __init__(self, shape: Shape, layout: Layout, choices: Choices) -> None:
+        """A total that a flag asks for, or that is a group, does no harm."""
+        taken = {*layout.used, *map(shape.find, choices.named)}
+        self.naming = [column for column in range(max(layout.used)) if column not in taken]  # later ones hold remarks
+        self._shape, self._ordinary = shape, set[str]()
+        self._least, self._most = np.array([[-np.inf], [np.inf]])
+
+    def learn(self, figures: np.ndarray, ordinary: Collection[str] = ()) -> None:
+        """From the first rows: the range of the figures in each column, and any names that are no summary's."""
+        self._most, self._ordinary = figures.max(axis=0), set(ordinary)
+        self._least = np.where(figures < 0, self._most, figures).min(axis=0)
+
+    def matching(self, rows: Rows, name: re.Pattern[str]) -> np.ndarray:
+        def matches(cell: str) -> bool:
+            return bool(name.search(cell)) and cell not in self._ordinary
+
+        return sum((rows.column(column).mapped(matches) for column in self.naming), np.zeros(rows.height)) > 0
+
+    def named(self, rows: Rows, figures: np.ndarray) -> np.ndarray:
+        """A row named Min or Max counts only if its figures are."""
+        text, found = rows.text.lower() if self.naming else "", np.zeros(rows.height, bool)
+        if any(word in text for word in _WORDS):
+            found |= self.matching(rows, _NAME)
+        if "min" in text or "max" in text:
+            found |= self.matching(rows, _LEAST) & (figures <= self._least).all(axis=1)
+            found |= self.matching(rows, _MOST) & (figures >= self._most).all(axis=1)
+        return found
+
+    def check_names(self, rows: Rows, figures: np.ndarray, has_draws: np.ndarray) -> None:
+        refuse_rows(has_draws & self.named(rows, figures), questions.row_is_named_as_total("--no-running"))
+
+    def check_not_header(self, rows: Rows) -> None:
+        """The header of a die's counts is all numbers, so a second one would pass for a batch."""
+        if self.naming and self._shape.header and self._shape.top.text in rows.text:
+            alike = [rows.column(i).mapped(name.__eq__) for i, name in enumerate(self._shape.header)]
+            refuse_rows(
+                np.all(alike, axis=0), InputError("this row repeats the header", "Delete it, or start it with #.")
+            )
 
 
 def _summed(sums: np.ndarray, counts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
@@ -65,29 +135,19 @@ def _summed(sums: np.ndarray, counts: np.ndarray, owners: np.ndarray) -> tuple[n
     return met, sums
 
 
-class Totals:
-    """Watches the rows of a table as they go by."""
+class Sums:
+    """Watches the batches of a table as they go by, for one that is the sum of others."""
 
-    def __init__(self, shape: Shape, layout: Layout, asked_for: Collection[int], has_owners: bool) -> None:
-        """`asked_for` has the columns that flags name. A total that is asked for, or is a group, does no harm."""
-        self._shape = shape
-        self._written = slice(None) if layout.size is None else slice(len(layout.tallies))  # not the rest of a size
-        others = [column for column in range(shape.width) if column not in {*layout.used, *asked_for}]
-        self._naming = [column for column in others if column < max(layout.used)]  # later ones hold remarks
+    def __init__(self, summaries: Summaries, has_owners: bool) -> None:
+        self._summaries = summaries
         self._of_all, self._of_owners = _NO_SUMS, _NO_SUMS if has_owners else None
         self._first: tuple[Line, np.ndarray] | None = None  # the first row with draws
 
-    def check_names(self, rows: Rows, has_draws: np.ndarray) -> None:
-        text = rows.text.lower()
-        if any(word in text for word in _WORDS):
-            self._refuse(rows, has_draws, _NAME, questions.row_is_named_as_total())
-
-    def check_sums(self, rows: Rows, counts: np.ndarray, owners: np.ndarray) -> np.ndarray:
+    def check(self, rows: Rows, counts: np.ndarray, owners: np.ndarray) -> np.ndarray:
         """A row that is the sum of two or more above it is refused if it is large, or has a total's name or none.
 
         Gives the other such rows, which are doubted only if they end the table.
         """
-        counts = counts[:, self._written].clip(0)
         draws = counts.sum(axis=1)
         columns = np.column_stack([counts, draws > 0])
         sums_up, of_all = _summed(self._of_all, columns, np.zeros(len(counts), np.int64))
@@ -96,9 +156,8 @@ class Totals:
             own, of_owners = _summed(of_owners, columns, owners.clip(0))  # a row with no owner has no counts
             sums_up |= own & (draws >= _LARGE_AT_AN_END)
         if sums_up.any():
-            self._refuse(rows, sums_up, _POSSIBLE_NAME, questions.row_could_be_total())
-        if (large := sums_up & (draws >= _LARGE_ANYWHERE)).any():
-            raise RowFault(int(large.argmax()), questions.row_could_be_total())
+            is_doubted = (draws >= _LARGE_ANYWHERE) | self._summaries.matching(rows, _POSSIBLE_NAME)
+            refuse_rows(sums_up & is_doubted, questions.row_could_be_total())
         if self._first is None and len(filled := np.flatnonzero(draws)):
             self._first = rows.line(int(filled[0])), counts[filled[0]]
         self._of_all, self._of_owners = of_all, of_owners  # only now, as the rows above a fault are read again
@@ -111,15 +170,36 @@ class Totals:
         (line, counts), (*sums, height) = self._first, self._of_all[0]
         return line if height > 2 and counts.sum() >= _LARGE_AT_AN_END and (2 * counts == sums).all() else None
 
-    def _refuse(self, rows: Rows, among: np.ndarray, name: re.Pattern[str], error: InputError) -> None:
-        named = [rows.column(column).mapped(lambda cell: bool(name.search(cell))) for column in self._naming]
-        if (found := among & np.any(named, axis=0)).any():
-            raise RowFault(int(found.argmax()), error)
 
-    def check_not_header(self, rows: Rows) -> None:
-        """The header of a die's counts is all numbers, so a second one would pass for a batch."""
-        if self._naming and self._shape.header and self._shape.top.text in rows.text:
-            alike = [rows.column(i).mapped(name.__eq__) for i, name in enumerate(self._shape.header)]
-            if (repeats := np.all(alike, axis=0)).any():
-                error = InputError("this row repeats the header", "Delete it, or start it with #.")
-                raise RowFault(int(repeats.argmax()), error)
+@dataclass
+class _Column:
+    """The counts of one outcome. Each end is a line's number and its count."""
+
+    first: tuple[int, int]
+    last: tuple[int, int]
+    rows: int = 0
+    total: int = 0
+
+
+class Ends:
+    """The same watch for a table with a row for each outcome, where each outcome would have a total of its own."""
+
+    def __init__(self) -> None:
+        self._columns: dict[Hashable, _Column] = {}
+
+    def add(self, key: Hashable, count: int, times: int, first_line: int, last_line: int) -> None:
+        """So many rows with this count. They must come in the order of their first lines."""
+        column = self._columns.setdefault(key, _Column((first_line, count), (last_line, count)))
+        column.last = max(column.last, (last_line, count))
+        column.rows, column.total = column.rows + times, column.total + count * times
+
+    def line_of_totals(self) -> int | None:
+        """The first such line, if each outcome's last row is the sum of its others, or each one's first row is."""
+        columns = [column for column in self._columns.values() if column.rows > 1]
+        totals = [column.total for column in columns]
+        if all(column.rows < 3 for column in columns) or sum(totals) < 2 * _LARGE_AT_AN_END:
+            return None
+        for ends in ([column.last for column in columns], [column.first for column in columns]):
+            if [2 * count for _, count in ends] == totals:
+                return min(ends)[0]
+        return None

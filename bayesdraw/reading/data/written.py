@@ -1,7 +1,8 @@
-"""Cells in which the draws are written out: one outcome, a sequence or a tally."""
+"""Lines or rows in which the draws are written out. A cell holds one outcome, a sequence or a tally."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,76 +11,98 @@ import numpy as np
 from ...errors import InputError, clip
 from ...model.draws import Draws
 from ..text import split
+from . import questions
 from .columns import Column
-from .counts import EMPTY, FAULTY, RowFault, check_present
-from .meanings import Meanings, words_of
-from .shape import Shape
+from .counts import EMPTY, FAULTY
+from .kinds import Owned, RowKind
+from .meanings import words_of
 from .sheets import MERGED
-from .table import ABSENT, Table
+from .table import ABSENT, RowFault, Rows, check_present
 
 _TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
 _DOUBTFUL = re.compile(f"{_TWO_NUMBERS.pattern}$|{ABSENT}$|{MERGED}")
 
 
-class WrittenDraws:
-    """Adds them to the draws that were `found`."""
+class Written(RowKind):
+    _last: tuple[Rows, int] | None = None  # the last row so far that has a draw
 
-    def __init__(self, table: Table, shape: Shape, found: Meanings) -> None:
-        self._table, self._shape, self._found = table, shape, found
+    def judge(self, sample: Rows) -> None:
+        names = Counter(cell for column in self.summaries.naming for cell in sample.column(column).cells())
+        figures = self.counts.in_columns(sample, self.layout.outcomes)
+        self.summaries.learn(figures, ordinary={name for name, times in names.items() if times > 1})
 
-    def add(self, columns: Sequence[Column]) -> np.ndarray | None:
-        """A row at a time. Gives the number of steps in each cell, or None if each has one draw."""
-        cells = Column.in_turn(columns)
-        codes = cells.mapped(self._outcome_in)
+    def read(self, rows: Rows, owners: np.ndarray) -> Iterator[Owned]:
+        width = len(self.layout.outcomes)
+        cells = Column.in_turn([rows.column(column) for column in self.layout.outcomes])
+        codes, owners = cells.mapped(self._outcome_in), owners if width == 1 else owners.repeat(width)
         if codes.min() >= 0:  # the quick way
-            self._found.add_batch(Draws.of(codes))
-            return None
-        steps = (codes >= 0).astype(np.int64)
-        if others := np.flatnonzero(codes == FAULTY).tolist():
-            steps[others] = list(self._add_mixed(cells, codes, others, len(columns)))
-        else:
-            self._found.add_batch(Draws.of(codes[codes >= 0]))
-        return steps
+            self.used, self._last = self.used + rows.height, (rows, rows.height - 1)
+            self.meanings.add_batch(Draws.of(codes))
+            yield from self.taken(owners)
+            return
+        steps = (codes >= 0).astype(np.int64)  # in each cell
+        try:
+            self._add_mixed(cells, codes, steps)
+        except RowFault as fault:
+            yield from self.taken(owners.repeat(steps))
+            raise RowFault(fault.row // width, fault.error, is_unreadable=True) from None
+        if len(filled := np.flatnonzero(steps.reshape(-1, width).any(axis=1))):
+            self.used, self._last = self.used + len(filled), (rows, int(filled[-1]))
+        yield from self.taken(owners.repeat(steps) if self.choices.owning else np.broadcast_to(0, steps.sum()))
+
+    def finish(self) -> Iterable[Owned]:
+        """The average of a die's rolls can pass for a roll."""
+        if self._last and self.summaries.naming and not self.choices.one_a_row:
+            last = self._last[0].only(np.array([self._last[1]]))
+            figures = self.counts.in_columns(last, self.layout.outcomes)
+            if self.summaries.named(last, figures)[0] and figures.max() >= 0:
+                raise self.table.at(last.line(0), questions.row_is_named_as_total("--count none"))
+        return ()
 
     def _outcome_in(self, cell: str) -> int:
         """FAULTY if it is not just one outcome."""
-        outcome = self._found.match(cell)
+        outcome = self.meanings.match(cell)
         if outcome is None and len(cell) < 200 and len(items := split(cell)) == 1:
-            outcome = self._found.match(items[0])
+            outcome = self.meanings.match(items[0])
         if outcome is not None:
             return outcome
-        return EMPTY if self._found.is_missing(cell.removeprefix(MERGED)) else FAULTY
+        return EMPTY if self.meanings.has_no_outcome(cell) else FAULTY
 
-    def _add_mixed(self, cells: Column, codes: np.ndarray, others: list[int], width: int) -> Iterator[int]:
-        """Single draws, with sequences and tallies at these places. Gives the number of steps in each of those."""
-        found, places = self._found, cells.codes.tolist()
+    def _add_mixed(self, cells: Column, codes: np.ndarray, steps: np.ndarray) -> None:
+        """Single draws, with sequences and tallies among them. It fills in the `steps` of those, even at a fault."""
+        found, others = self.meanings, np.flatnonzero(codes == FAULTY).tolist()
+        if not others:
+            found.add_batch(Draws.of(codes[codes >= 0]))
+            return
+        places = cells.codes.tolist()
         doubtful = {cell for cell in cells.values if found.pair_in(cell) or _DOUBTFUL.match(cell)}
         for before, at in pairwise([-1, *others, len(codes)]):
             if at - before > 1:
                 singles = codes[before + 1 : at]
                 found.add_singles(singles[singles >= 0].tolist())
             if at < len(codes):
-                cell, steps = cells.values[places[at]], found.steps
+                cell, earlier = cells.values[places[at]], found.steps
                 try:
                     (self._add_doubtful if cell in doubtful else found.add)(cell)
                 except InputError as error:
-                    raise RowFault(at // width, error) from None
-                yield found.steps - steps
+                    raise RowFault(at, error) from None
+                finally:
+                    steps[at] = found.steps - earlier
 
     def _add_doubtful(self, cell: str) -> None:
         if cell.startswith(MERGED):
             hint = "Unmerge it, and write the outcome in each row that is a draw."
             raise InputError("a merged cell could be one draw, or one for each of its rows", hint)
-        if self._shape.delimiter and _TWO_NUMBERS.fullmatch(check_present(cell)):
+        if self.shape.delimiter and _TWO_NUMBERS.fullmatch(check_present(cell)):
             hint = "Write one number without a comma, and put two draws in two rows."
             raise InputError(f"'{clip(cell)}' could be one number or two draws", hint)
         if _TWO_NUMBERS.fullmatch(cell) or self._pairs_run_on:
-            self._found.add(cell)
+            self.meanings.add(cell)
         else:
-            self._found.add_item(cell)
+            self.meanings.add_item(cell)
 
     @cached_property
     def _pairs_run_on(self) -> bool:
         """Whether 12 is a 1 and a 2: only in a file whose first lines are mostly sequences."""
-        lines = [] if self._shape.delimiter else self._table.head()[len(self._shape.above) :]
-        return 2 * sum(self._found.is_outcome("".join(words_of(line.text))) for line in lines) < len(lines)
+        lines = [] if self.shape.delimiter else self.table.head()[len(self.shape.above) :]
+        return 2 * sum(self.meanings.is_outcome("".join(words_of(line.text))) for line in lines) < len(lines)
