@@ -26,7 +26,7 @@ _NAME = re.compile(rf"{_WORD}(?! [A-Z][a-z])")  # not a proper name, such as Mea
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
 _LEAST, _MOST = (re.compile(rf"(?i)^{word}(?:imum)?\W*$") for word in ("min", "max"))  # also the names of people
 # A small row often equals a sum by chance. These are the draws from which it is doubted:
-_LARGE_AT_AN_END, _LARGE_ANYWHERE = 10, 50
+_LARGE_IN_BLOCKS, _LARGE_AT_AN_END, _LARGE_ANYWHERE = 5, 10, 50
 _NO_SUMS: np.ndarray = np.zeros((1, 1), np.int64)
 
 
@@ -59,7 +59,7 @@ def rows_could_be_subtotals(counts: np.ndarray) -> None:
         heights = {int(some[row]): height for row, height in _blocks_with_sums(counts[some], on_top)}
         sums, summed = list(heights), sum(heights.values())
         are_blocks = 1 < len(sums) < summed and len(sums) + summed > 2 / 3 * len(some)
-        if are_blocks and counts[sums].sum() >= _LARGE_AT_AN_END:
+        if are_blocks and counts[sums].sum() >= _LARGE_IN_BLOCKS * len(sums):
             raise RowFault(sums[0], questions.row_could_be_subtotal(on_top))
 
 
