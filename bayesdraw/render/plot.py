@@ -169,24 +169,39 @@ def _by_value(panel: curves.Panel, result: Result, left: Axes, right: Axes) -> N
 
 
 def _by_source(result: Result, panels: Sequence[curves.Panel], left: Axes, right: Axes) -> None:
-    over, beside = [], []
+    lines, names = [], [_text(panel.name) for panel in panels]
     for place, (panel, density) in enumerate(zip(panels, rival_densities(result.belief), strict=True)):
         colour = COLOURS[place]
-        over += _band(left, panel, place, result.in_order)[:1]
-        beside += right.plot(density.x, density.y, color=colour, linestyle=_DASHES[place])
+        lines += right.plot(density.x, density.y, color=colour, linestyle=_DASHES[place])
         right.fill_between(density.x, density.y, color=colour, alpha=0.2, linewidth=0)
         if panel.truth is not None:
             left.axhline(panel.truth, color=colour, linestyle=":", linewidth=1)
             right.axvline(panel.truth, color=colour, linestyle=":", linewidth=1)
-    _draws_axis(left, panels[0].draws)
-    later = np.hstack([panel.quantiles[:, panel.draws >= panel.draws[-1] / 20] for panel in panels])
-    left.set_ylim(later.min(), later.max())  # the first intervals would dwarf the rest
+    if len(panels[0].draws) > 1 + len(panels):
+        _over_the_draws(left, panels, names, result.in_order)
+    else:
+        _side_by_side(left, panels, names)
     truths = "; dots mark the truth" if panels[0].truth is not None else ""
     left.set(title=f"Medians and {percent(result.request.mass)} intervals{truths}", ylabel="Rate")
     right.set(title=f"After {counted(result.draws, 'draw')}", xlabel="Rate", ylabel=panels[0].measure, ylim=(0, None))
     right.locator_params(axis="x", nbins=5)
-    for axes, handles in ((left, over), (right, beside)):
-        _legend(axes, [_text(panel.name) for panel in panels], handles)
+    _legend(right, names, lines)
+
+
+def _over_the_draws(axes: Axes, panels: Sequence[curves.Panel], names: list[str], joined: bool) -> None:
+    _legend(axes, names, [_band(axes, panel, place, joined)[0] for place, panel in enumerate(panels)])
+    _draws_axis(axes, panels[0].draws)
+    later = np.hstack([panel.quantiles[:, panel.draws >= panel.draws[-1] / 20] for panel in panels])
+    axes.set_ylim(later.min(), later.max())  # the first intervals would dwarf the rest
+
+
+def _side_by_side(axes: Axes, panels: Sequence[curves.Panel], names: list[str]) -> None:
+    """A step for each source has no course over the draws to show."""
+    for place, panel in enumerate(panels):
+        _band(axes, panel._replace(draws=np.array([place]), quantiles=panel.quantiles[:, -1:]), place, joined=False)
+    axes.set_xticks(range(len(names)), names)
+    axes.set_xlim(-0.5, len(names) - 0.5)
+    axes.grid(axis="y", alpha=0.25)
 
 
 def study_figure(study: Study) -> Figure:

@@ -71,3 +71,9 @@ def test_the_shares_of_a_study():
         "right": pytest.approx([0, 0, 0.85**2]),
         "wrong": pytest.approx([0, 0, 0.15**2]),
     }
+
+
+def test_one_tally_sets_the_sources_side_by_side():
+    left = bayesdraw.run("ab-test", observed="A/yes=30,A/no=170,B/yes=45,B/no=155").figure().axes[0]
+    assert [label.get_text() for label in left.get_xticklabels()] == ["P(A/yes)", "P(B/yes)"]
+    assert [line.get_ydata()[0] for line in left.lines] == pytest.approx([0.152, 0.227], abs=1e-3)
