@@ -1,7 +1,7 @@
 """Bayes' rule, and the Bayes table that it fills in for each step.
 
 A step is one draw, or a tally: counts of draws whose order is not known. A batch is several steps. A likelihood
-"in order" is that of one particular order of the draws. It leaves out the multinomial coefficient, which cancels.
+"in order" is that of one sequence of the draws. It leaves out the multinomial coefficient, which cancels.
 """
 
 from __future__ import annotations
@@ -35,7 +35,7 @@ def update(belief: Belief, batch: Batch) -> Steps:
     hypotheses = belief.hypotheses
     likelihood_in_order = hypotheses.urns.likelihood(belief.seen, batch)
     likelihood_so_far = likelihood_in_order.running_product()
-    if belief.seen.total:
+    if belief.seen.total:  # before any draw, that likelihood is 1
         likelihood_so_far = belief.likelihood_so_far * likelihood_so_far
     beliefs = Beliefs.of(hypotheses, RunningTally(belief.seen, batch), likelihood_so_far)
     return Steps(belief, batch, likelihood_in_order, beliefs)
@@ -53,12 +53,12 @@ class Belief:
 
     @classmethod
     def of(cls, hypotheses: Hypotheses, seen: Tally = NOTHING) -> Belief:
-        """With nothing seen, the posterior is the prior."""
+        """The belief after these draws. With none, its posterior is the prior."""
         counts = seen.as_step()
         return Beliefs.of(hypotheses, counts, hypotheses.urns.likelihood(NOTHING, counts)).at(0)
 
     def as_beliefs(self) -> Beliefs:
-        """As the only row of some Beliefs."""
+        """This belief as a `Beliefs` of one row."""
         evidence, posterior = np.array([self.log2_evidence]), self.posterior.with_exact(None)[None]
         return Beliefs(self.hypotheses, self.seen.as_step(), self.likelihood_so_far[None], evidence, posterior)
 
@@ -129,8 +129,9 @@ class Steps:
 
     @cached_property
     def evidence(self) -> Probabilities:
-        """The sum of the numerators. It is certain if the step is so under every hypothesis that was still possible."""
-        return self.numerator.row_sums(certain=~(self.prior.possible & (self.likelihood.log2 < 0)).any(axis=1))
+        """The sum of the numerators. It is exactly 1 if every hypothesis that is left makes the step certain."""
+        could_fail = self.prior.possible & (self.likelihood.log2 < 0)
+        return self.numerator.row_sums(certain=~could_fail.any(axis=1))
 
     @property
     def posterior(self) -> Probabilities:

@@ -90,6 +90,6 @@ def _draws_from_urn(scenario: Scenario, options: Options, note: Note) -> Tally:
     made = real_draws(options, outcomes, note)
     seen = total_of(made.batches)
     made.report(seen.total)
-    if not scenario.urn.allow(NOTHING, seen).all():
+    if not scenario.urn.could_give(NOTHING, seen).all():
         raise ImpossibleDraw(f"the urn cannot give {tally_words(outcomes, seen)}", "Check the draws.")
     return seen

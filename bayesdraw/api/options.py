@@ -240,7 +240,7 @@ def _going_on(request: Request, made: Source) -> Request:
     """A study from draws already made. Whatever it draws from must have been able to give them."""
     seen = total_of(possible_draws(request.prior, made.batches))
     made.report(seen.total)
-    if request.hidden and not request.hidden.allow(NOTHING, seen).all():
+    if request.hidden and not request.hidden.could_give(NOTHING, seen).all():
         raise CallError("the hidden urn could not have given the draws already made", "Name another with --truth.")
     if not (request.hidden or Belief.of(request.scenario.require_hypotheses(), seen).posterior.possible.any()):
         raise CallError("the file's prior allows no urn that could have given these draws", "Name one with --truth.")

@@ -52,9 +52,11 @@ class Counted(NamedTuple):
         if len(space.urns) > 1 or scoring.sames or len(totals) < len(scoring.measures):
             return None
         draws, heights = totals[0].draws, scoring.bounds.heights
-        is_pooled = any(count == height < draws for case in cases for count, height in zip(case, heights, strict=True))
+        is_open_ended = any(
+            count == height < draws for case in cases for count, height in zip(case, heights, strict=True)
+        )
         holds = np.array([np.broadcast_to(total.points[:, 0], len(space.amounts)) for total in totals])
-        if is_pooled or holds.sum(axis=0).max() > 1:
+        if is_open_ended or holds.sum(axis=0).max() > 1:
             return None
         kinds = np.where(holds.any(axis=0), holds.argmax(axis=0), len(totals))
         return cls(space.urns, space.merged(kinds, len(totals) + 1, _ONLY)[:, 0].tolist(), draws)
@@ -69,4 +71,4 @@ class Counted(NamedTuple):
 
     def grown(self, amount: int, drawn: int) -> Fraction:
         """A factor of Pólya's formula."""
-        return self.urn.as_written(int(self.urn.after(np.array([amount], object), drawn)[0]))
+        return self.urn.as_written(int(self.urn.amount_after(np.array([amount], object), drawn)[0]))

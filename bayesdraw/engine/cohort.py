@@ -40,7 +40,7 @@ class Part(NamedTuple):
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Cohort:
-    """The groups are numbered in the order of their names."""
+    """Each group is one run. They are numbered as they first appear, which is the order of `names`."""
 
     request: Request
     names: Sequence[str]
@@ -70,10 +70,12 @@ class Cohort:
 
     def _check_possible(self) -> None:
         possible = np.concatenate([steps.posterior.possible.any(axis=1) for steps in self._ends()])
+        if possible.all():
+            return
         group = int(possible.argmin())
         own = self.totals[group : group + 1] if self.draws is None else self.draws[self.draws.runs == group]
         try:
-            list(possible_draws(self.request.prior, [] if possible.all() else [own]))
+            list(possible_draws(self.request.prior, [own]))
         except ImpossibleDraw as error:
             error.cause = f"in the group '{clip(self.names[group])}', {error.cause}"
             raise

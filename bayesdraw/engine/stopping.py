@@ -21,7 +21,7 @@ def possible_draws(belief: Belief, batches: Iterable[Batch]) -> Iterator[Batch]:
     urns, seen, possible = belief.hypotheses.urns, belief.seen, belief.posterior.possible
 
     def left_by(batch: Batch) -> np.ndarray:
-        return np.asarray(possible & urns.allow(seen, batch.tally))
+        return np.asarray(possible & urns.could_give(seen, batch.tally))
 
     def first_impossible(batch: Batch) -> int:
         return bisect_left(range(len(batch)), True, key=lambda step: not left_by(batch[: step + 1]).any())
@@ -44,11 +44,11 @@ def _impossible(urns: AnyUrns, seen: Tally, tally: Tally) -> ImpossibleDraw:
         counts = ", ".join(f"{label(outcome)}={count}" for outcome, count in tally.items())
         what = f"the tally of draws {seen.total + 1:,} to {seen.total + tally.total:,} ({clip(counts)})"
     each_once = Tally((seen + tally).outcomes, np.minimum((seen + tally).counts, 1))
-    if not urns.allow(NOTHING, tally).any():
+    if not urns.could_give(NOTHING, tally).any():
         why = "no hypothesis allows it"
-    elif urns.allow(NOTHING, seen + tally).any():
+    elif urns.could_give(NOTHING, seen + tally).any():
         why = "only hypotheses with a prior of 0 allow it"
-    elif urns.allow(NOTHING, each_once).any():
+    elif urns.could_give(NOTHING, each_once).any():
         why = "after the earlier draws, no urn that is still possible has enough of it left"
     else:
         why = "the earlier draws ruled out every hypothesis that allows it"

@@ -70,7 +70,7 @@ class _OneRun(Steps):
 
 
 class Block(NamedTuple):
-    """Some runs that are worked out at once. A long one is as quick on its own, and needs less memory so."""
+    """Some runs that are worked out at once. A long run gets a block of its own, and is taken a piece at a time."""
 
     runs: slice  # their numbers
     draws: Runs
@@ -94,7 +94,7 @@ class Block(NamedTuple):
                 meets[sum(map(len, up_to_target(prior, possible_draws(prior, [self.draws]), targets))) - 1] = 1
         elif len(self.draws):
             meets[stops(SeparateSteps.of(prior, self.draws).beliefs, targets)] = 1
-        return np.asarray(self.draws.so_far(meets) == meets)[:, 0]
+        return np.asarray(self.draws.so_far(meets) == meets)[:, 0]  # no earlier step of its run met one
 
 
 def blocks_of_runs(prior: Belief, draws: Runs, runs: int) -> Iterator[Block]:

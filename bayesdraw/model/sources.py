@@ -208,8 +208,8 @@ class Sources:
                 product *= Rationals(top, bottom)
         return product
 
-    def allow(self, seen: Tally, tally: Tally) -> np.ndarray:
-        each = (view.urns.allow(before, part) | ~view.rows for view, before, part in self._parts(seen, tally))
+    def could_give(self, seen: Tally, tally: Tally) -> np.ndarray:
+        each = (view.urns.could_give(before, part) | ~view.rows for view, before, part in self._parts(seen, tally))
         return np.asarray(reduce(operator.and_, each, np.ones(len(self), bool)))
 
     # For a study, whose counts have a row for each state and a column for each outcome

@@ -74,7 +74,7 @@ class SampleSpace:
 
     def feasible(self) -> np.ndarray:
         """Which urns could have given the draws seen."""
-        return self.whole.allow(NOTHING, self.seen)
+        return self.whole.could_give(NOTHING, self.seen)
 
     def total(self, drawn: int = 0) -> np.ndarray:
         """What each urn holds after so many more draws."""
@@ -137,7 +137,7 @@ def _after(urns: Urns, seen: Tally, amounts: np.ndarray, labels: list[str]) -> t
 
 
 def _posterior(hypotheses: Hypotheses, seen: Tally) -> Rationals:
-    rows = np.flatnonzero(hypotheses.urns.allow(NOTHING, seen))
+    rows = np.flatnonzero(hypotheses.urns.could_give(NOTHING, seen))
     try:
         return hypotheses.exact_posterior(seen, rows, limits.EXACT_DIGITS, nearest=True)
     except TooLong as error:

@@ -53,9 +53,40 @@ class Urns:
     contents: Contents  # before any draw
     add: np.ndarray  # for each urn, or one value for all
 
+    # The rule
+
+    def amount_after(self, amount: np.ndarray, drawn: np.ndarray | int) -> np.ndarray:
+        """What an amount has become once so many of its balls were drawn."""
+        if self.fixed:
+            return amount
+        change = integers.times(np.asarray(drawn)[..., None], self.add)
+        return np.asarray(np.maximum(integers.plus(amount, change), 0))
+
+    def amounts(self, outcomes: np.ndarray, drawn: np.ndarray) -> np.ndarray:
+        """A row for each outcome: how much of it each urn holds, once `drawn` of it were drawn."""
+        return self.amount_after(self.contents.amounts(outcomes), drawn)
+
+    def total(self, all_drawn: np.ndarray | int) -> np.ndarray:
+        return self.amount_after(self.contents.total, all_drawn)
+
+    def holding_after(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Holding:
+        return Holding(self.contents, self.add, outcomes, self.amounts(outcomes, drawn), self.total(all_drawn))
+
+    def chances(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Rationals:
+        """A row for each outcome: its chance on the next draw, which is its amount over the total."""
+        return self.holding_after(outcomes, drawn, all_drawn).chances
+
+    def holding(self, outcomes: np.ndarray, seen: Seen = NOTHING) -> Holding:
+        """`holding_after`, with the counts taken from one tally; or for one outcome, from each of several."""
+        return self.holding_after(
+            outcomes, seen.count(outcomes), seen.total if isinstance(seen, Tally) else seen.totals
+        )
+
+    # Making urns, and what they are like
+
     @classmethod
     def of_unknown_contents(cls, outcomes: int, weights: Sequence[int]) -> Urns:
-        """One for each of these weights, which it gives to every outcome."""
+        """An urn for each of these weights, under a Dirichlet prior that gives every outcome that weight."""
         each, all_true = integers.column(weights), np.ones(len(weights), bool)
         balls = Balls(Numbered.of(range(outcomes)), each, slice(0, len(weights)))
         contents = Contents((balls,), integers.times(each, integers.column([outcomes])), ~all_true, all_true)
@@ -71,14 +102,14 @@ class Urns:
         return len(self.contents)
 
     def urn(self, row: int) -> Urns:
-        """That of the hypothesis in this row of the Bayes table."""
+        """The urn of the hypothesis in this row of the Bayes table."""
         return Urns(self.contents.urn(row), integers.pick(self.add, slice(row, row + 1)))
 
     def with_add(self, add: int) -> Urns:
         return Urns(self.contents, np.array([add]))
 
     def refilled(self, first: np.ndarray, second: np.ndarray) -> Urns:
-        """With the rule of this single urn: an urn for each pair of counts of two outcomes."""
+        """Urns of two outcomes with these counts, and with the `add` of this single urn."""
         everyone, known = slice(0, len(first)), np.ones(len(first), bool)
         balls = Balls("first", first, everyone), Balls("second", second, everyone)
         return Urns(Contents(balls, first + second, known, ~known).seen_by(Observer({})), self.add)
@@ -103,7 +134,7 @@ class Urns:
 
     @cached_property
     def fixed(self) -> bool:
-        """Whether no draw changes any of them."""
+        """Whether their chances stay as they are: each has known contents, and gets its balls back."""
         return not self.add.any()
 
     @cached_property
@@ -113,7 +144,7 @@ class Urns:
 
     @property
     def known_adds(self) -> set[int]:
-        """Those of the urns of known contents."""
+        """The values of `add` among the urns of known contents."""
         known = ~self.unknown
         return set(integers.pick(self.add, known).tolist()) if known.any() else set()
 
@@ -122,33 +153,6 @@ class Urns:
         if self.unknown[row]:
             return Fraction(amount, integers.item(self.add, row))
         return Fraction(amount, 1 if self.contents.counted[row] else int(self.contents.written_total[row]))
-
-    def after(self, amount: np.ndarray, drawn: np.ndarray | int) -> np.ndarray:
-        """What an amount has become once so many of its balls were drawn."""
-        if self.fixed:
-            return amount
-        change = integers.times(np.asarray(drawn)[..., None], self.add)
-        return np.asarray(np.maximum(integers.plus(amount, change), 0))
-
-    def amounts(self, outcomes: np.ndarray, drawn: np.ndarray) -> np.ndarray:
-        """A row for each outcome: how much of it each urn holds, once `drawn` of it were drawn."""
-        return self.after(self.contents.amounts(outcomes), drawn)
-
-    def total(self, all_drawn: np.ndarray | int) -> np.ndarray:
-        return self.after(self.contents.total, all_drawn)
-
-    def holding_after(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Holding:
-        return Holding(self.contents, self.add, outcomes, self.amounts(outcomes, drawn), self.total(all_drawn))
-
-    def chances(self, outcomes: np.ndarray, drawn: np.ndarray, all_drawn: np.ndarray | int) -> Rationals:
-        """A row for each outcome: its chance on the next draw, which is its amount over the total."""
-        return self.holding_after(outcomes, drawn, all_drawn).chances
-
-    def holding(self, outcomes: np.ndarray, seen: Seen = NOTHING) -> Holding:
-        """Of several outcomes after one tally, or of one outcome after each of several."""
-        return self.holding_after(
-            outcomes, seen.count(outcomes), seen.total if isinstance(seen, Tally) else seen.totals
-        )
 
     def first_chance(self, outcome: int) -> Rationals:
         """Before any draw."""
@@ -169,8 +173,10 @@ class Urns:
         """This seed's next draws from a single urn, or fewer if it runs empty. `turns` is for several sources."""
         return sampler.simulate(self.contents, int(self.add[0]), seed, seen.total + count, seen.total, given, key=key)
 
+    # The chance of some draws
+
     def likelihood(self, seen: Tally, batch: Batch) -> Logs:
-        """A row for each step, given what was seen and the steps before it. A tally is taken in one order."""
+        """A row for each step, given what was seen and the steps before it. It has no multinomial coefficient."""
         if isinstance(batch, Draws):
             chances, rows = self._chances_of_draws(seen, batch)
             return Logs.of(chances).take(rows)
@@ -194,9 +200,10 @@ class Urns:
             yield Logs.of(Rationals(part.amounts, self.contents.total)).product_of_powers(part.counts)
 
     def _progressions(self, seen: Tally, tallies: Tallies) -> Iterator[Logs]:
-        """Without replacement they have 5/9 x 4/8 x 3/7, which is (5/9)**3 x (5/5 x 4/5 x 3/5) / (9/9 x 8/9 x 7/9).
+        """Where draws change the urn, the chance is a ratio of falling or rising factorials.
 
-        The two products in brackets are the shortfalls of the amount and of the total. This form keeps its precision.
+        Three reds without replacement have 5/9 x 4/8 x 3/7, or (5/9)**3 x (5/5 x 4/5 x 3/5) / (9/9 x 8/9 x 7/9).
+        Each product in brackets is a "shortfall": a correction to the power, at most 1. This form keeps its precision.
         """
         draws = tallies.counts.sum(axis=1)
         total, total_shortfall = self._progression(self.contents.total, seen.total + tallies.so_far(draws), draws)
@@ -211,8 +218,8 @@ class Urns:
         self, amount: np.ndarray, drawn_after: np.ndarray, counts: np.ndarray
     ) -> tuple[np.ndarray, np.ndarray]:
         """For each step: the amount before or after it, whichever is more, or 0 if it runs out; and the shortfall."""
-        before, after = self.after(amount, drawn_after - counts), self.after(amount, drawn_after)
-        lasts = (before > 0) & (self.after(amount, drawn_after - 1) > 0)
+        before, after = self.amount_after(amount, drawn_after - counts), self.amount_after(amount, drawn_after)
+        lasts = (before > 0) & (self.amount_after(amount, drawn_after - 1) > 0)
         return np.maximum(before, after) * lasts, counting.log2_shortfall(before, after, self.add)
 
     def _parts(self, seen: Tally, tallies: Tallies) -> Iterator[_Part]:
@@ -266,7 +273,7 @@ class Urns:
     def likelihood_in_any_order(self, seen: Tally, batch: Batch, in_order: Logs, feasible: np.ndarray) -> Probabilities:
         """The table's column: `likelihood` times the multinomial coefficient.
 
-        `feasible` says where an urn could have given every draw so far.
+        `feasible` says where an urn could have given every draw so far. A changing urn that could not gets 0.
         """
         defined = feasible | (self.add == 0)  # an urn that has run short has no contents to speak of
         if isinstance(batch, Draws):
@@ -289,7 +296,7 @@ class Urns:
         """
 
         def now(amount: np.ndarray, drawn: int) -> np.ndarray:
-            return np.asarray(self.after(amount, drawn)[rows])
+            return np.asarray(self.amount_after(amount, drawn)[rows])
 
         total = now(self.contents.total, seen.total)
         kinds = (
@@ -306,13 +313,13 @@ class Urns:
         ways = math.prod(choices(amount, add, count) ** repeats for amount, count, repeats in kinds)
         return Rationals.of(*np.frompyfunc(Fraction, 2, 1)(ways, choices(total, add, tally.total)))
 
-    def allow(self, seen: Tally, tally: Tally) -> np.ndarray:
+    def could_give(self, seen: Tally, tally: Tally) -> np.ndarray:
         """Which urns could give this tally next, given that they gave what was seen."""
         feasible = np.ones(len(self), bool)
         if self.fixed and seen.count(tally.outcomes).all():
             return feasible
         for part in self._parts(seen, tally.as_step()):
-            for_last_draw = self.after(part.amounts, part.drawn + part.counts[0] - 1)
+            for_last_draw = self.amount_after(part.amounts, part.drawn + part.counts[0] - 1)
             feasible &= ((part.amounts > 0) & (for_last_draw > 0)).all(axis=0)
         return feasible
 

@@ -475,12 +475,12 @@ def test_min_and_max_are_names_unless_their_counts_are_extremes(run, last, asks)
     assert ("d.csv:4: this row is named as" in done.err, done.status) == (asks, int(asks))
 
 
-@pytest.mark.parametrize("last", ["Average,4", "Max,6/,"])
+@pytest.mark.parametrize("last", ["Average,4", "Max,6/,", "Mean Score,4/Count,3"])
 def test_a_last_roll_could_sum_up_the_others(run, last):
     content = f"who,roll/Ann,6/Bo,3/Cy,3/{last}"
     done = run(DIE, content, "--final")
     assert (done.status, "d.csv:5: this row is named as" in done.err, "add --count none" in done.err) == (1, True, True)
-    assert len(run(DIE, content, "--count none").json["steps"]) == 4
+    assert len(run(DIE, content, "--count none").json["steps"]) == 3 + len(re.findall(",[0-9]", last))
 
 
 @pytest.mark.parametrize("content", ["who,roll/Ann,6/Bo,3/Cy,3/Max,4", "cue,roll/expected,6/odd,3/odd,3/expected,4"])
@@ -523,3 +523,20 @@ def test_the_draws_above_a_slip_keep_their_sources(bd, write, rows):
     done = bd("run ab-test --wide --data", write(f"arm,said/{rows}".replace("/", "\n"), "d.csv"))
     assert (done.status, "d.csv:4: 'yse' is not an outcome" in done.err) == (1, True)
     assert [row["outcome"] for row in done.rows][1:3] == ["A/yes", "B/no"]
+
+
+def test_a_second_header_of_faces_could_be_counts(run):
+    content = "1,2,3,4,5,6/13,14,11,10,12,12/1,2,3,4,5,6"
+    assert_advice_gives(run, DIE, content, ["1=13;2=14;3=11;4=10;5=12;6=12 1=1;2=2;3=3;4=4;5=5;6=6"])
+    named = "1,2,3,4,5,6,who/13,14,11,10,12,12,Ann/1,2,3,4,5,6,who"
+    assert "d.csv:3: this row repeats the header" in run(DIE, named, "--by who --no-running").err
+
+
+@pytest.mark.parametrize("name", ["Expected Count", "Cumulative Heads", "Mean Score", "Class Mean"])
+def test_capitals_do_not_make_a_proper_name(run, name):
+    assert "d.csv:3: this row is named as" in run(COIN, f"row,heads,tails/Observed,60,40/{name},50,50").err
+
+
+def test_totals_so_far_follow_an_outcome_through_its_spellings(write):
+    data = write("said,n\nA/yes,3\nA/no,4\na / Yes,5\nA/no,6\n", "d.csv")
+    assert bayesdraw.run("ab-test", data=data, running=True, column="said", count="n").outcomes == ["A/yes=5;A/no=6"]

@@ -33,7 +33,7 @@ class RowKind(ABC):
 
     @abstractmethod
     def read(self, rows: Rows, owners: np.ndarray) -> Iterable[Owned]:
-        """If this call raises RowFault, it has read none of the rows. If its result does, it has given those above."""
+        """A fault that this call raises leaves every row unread. One that its result raises follows the rows above."""
 
     @abstractmethod
     def finish(self) -> Iterable[Owned]:

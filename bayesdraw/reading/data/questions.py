@@ -256,6 +256,11 @@ def counts_could_be_totals() -> InputError:
     return _could_be_total("this count is the sum of the other counts of its outcome")
 
 
+def row_repeats_the_header(header: Sequence[str]) -> InputError:
+    as_counts = "\nIf it holds counts, add --no-running" if all(map(is_number, header)) else ""
+    return InputError("this row repeats the header", f"If it is a header, delete it or start it with #.{as_counts}")
+
+
 def row_is_named_as_total(flag: str) -> InputError:
     return _could_be_total("this row is named as a total, an average, an extreme, a share or a forecast", flag)
 

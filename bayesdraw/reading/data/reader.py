@@ -16,11 +16,11 @@ from ...model.outcomes import Outcomes
 from ...numbers.numerals import countable
 from . import origins
 from .account import account_of
-from .batches import Batches
 from .choices import Choices
 from .columns import Column
-from .counted import Counted
+from .count_rows import CountRows
 from .counts import RunningTotals
+from .draw_rows import DrawRows
 from .kinds import Owned, RowKind
 from .layout import Layout, find_layout
 from .meanings import Meanings
@@ -28,7 +28,7 @@ from .selection import Selection
 from .shape import find_shape, own_csv
 from .sheets import MERGED
 from .table import ABSENT, AS_COMMENT, HEAD, Line, RowFault, Rows, Table
-from .written import Written
+from .tally_rows import TallyRows
 
 _BYTES_FOR_GROUPS = 2**20  # each block looks its groups' names up again, and --by shows nothing until the end
 _NOT_TEXT = "Name its encoding, as in --encoding cp1252 or --encoding utf-16, or save it as UTF-8."
@@ -64,11 +64,11 @@ class FileReader:
         self._owners = origins.Owners(self._kind, self._sourced, groups)
 
     def _kind_of(self, layout: Layout) -> RowKind:
-        kind = Batches if layout.tallies else Written if layout.counts is None else Counted
+        kind = TallyRows if layout.tallies else DrawRows if layout.counts is None else CountRows
         return kind(self._table, self._shape, layout, self._meanings, self._choices, self._running)
 
     def _kind_by_flags(self) -> RowKind | None:
-        """If no row has to be waited for. Rows that count one outcome give no step before the end, so they can wait."""
+        """None unless the flags alone settle it. `CountRows` gives no step before the end, so it always waits."""
         shape, choices = self._shape, self._choices
         if not (shape.delimiter or self._sourced):
             return self._kind_of(Layout(outcomes=[0]))

@@ -1,4 +1,4 @@
-"""Rows that may hold no new draws: totals, totals so far, averages, and a second header."""
+"""Rows that may hold no new draws: totals, totals so far, and averages."""
 
 import re
 from collections.abc import Collection, Hashable, Iterator
@@ -6,7 +6,6 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ...errors import InputError
 from ...labels import loose
 from ...model.separate import InRuns
 from ...numbers.probabilities import across, take_rows
@@ -22,7 +21,8 @@ _SUMS = ("total", "sum", "overall", "all", "cumulative")
 _DERIVED = ("mean", "average", "avg", "median", "percent", "percentage", "%", "expected", "predicted", "theoretical")
 _WORDS = _SUMS + _DERIVED
 _WORD = rf"(?i:(?<!\w)(?:sub)?(?:{'|'.join(_WORDS)})s?(?!\w))"
-_NAME = re.compile(rf"{_WORD}(?! [A-Z][a-z])")  # not a proper name, such as Mean Joe
+_PROPER_NAME = r"(?:Mean|Total|All|Sum) (?!Count|Freq|Number|Result|Score|Value)[A-Z][a-z]"  # such as Mean Joe
+_NAME = re.compile(rf"(?!{_PROPER_NAME}){_WORD}")
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
 _LEAST, _MOST = (re.compile(rf"(?i)^{word}(?:imum)?\W*$") for word in ("min", "max"))  # also the names of people
 # A small row often equals a sum by chance. These are the draws from which it is doubted:
@@ -49,7 +49,7 @@ def check_not_running(
         questions.newest_could_be_first(counts[filled], owners(*owning))
 
 
-def rows_could_be_subtotals(counts: np.ndarray) -> None:
+def check_no_subtotals(counts: np.ndarray) -> None:
     """From the start, most rows fall into two blocks or more that each have their own sum, on top or below.
 
     The first row may stand apart, as it could sum up those blocks.
@@ -80,10 +80,10 @@ class Summaries:
     """Finds the rows whose names say that they sum up the others."""
 
     def __init__(self, shape: Shape, layout: Layout, choices: Choices) -> None:
-        """A total that a flag asks for, or that is a group, does no harm."""
+        """The columns that flags name are not searched, so `--where who=Total` can ask for that row."""
         taken = {*layout.used, *map(shape.find, choices.named)}
         self.naming = [column for column in range(max(layout.used)) if column not in taken]  # later ones hold remarks
-        self._shape, self._ordinary = shape, set[str]()
+        self._ordinary = set[str]()
         self._least, self._most = np.array([[-np.inf], [np.inf]])
 
     def learn(self, figures: np.ndarray, ordinary: Collection[str] = ()) -> None:
@@ -109,14 +109,6 @@ class Summaries:
 
     def check_names(self, rows: Rows, figures: np.ndarray, has_draws: np.ndarray) -> None:
         refuse_rows(has_draws & self.named(rows, figures), questions.row_is_named_as_total("--no-running"))
-
-    def check_not_header(self, rows: Rows) -> None:
-        """The header of a die's counts is all numbers, so a second one would pass for a batch."""
-        if self.naming and self._shape.header and self._shape.top.text in rows.text:
-            alike = [rows.column(i).mapped(name.__eq__) for i, name in enumerate(self._shape.header)]
-            refuse_rows(
-                np.all(alike, axis=0), InputError("this row repeats the header", "Delete it, or start it with #.")
-            )
 
 
 def _summed(sums: np.ndarray, counts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

@@ -1,7 +1,7 @@
 """Lines or rows in which the draws are written out. A cell holds one outcome, a sequence or a tally."""
 
 import re
-from collections import Counter
+from collections import Counter, deque
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from itertools import pairwise
@@ -19,12 +19,16 @@ from .meanings import words_of
 from .sheets import MERGED
 from .table import ABSENT, RowFault, Rows, check_present
 
+_SUMMARY_ROWS = 5  # at the end of a table, which may sum up its rolls
 _TWO_NUMBERS = re.compile(r"[0-9]+,[0-9]+")
 _DOUBTFUL = re.compile(f"{_TWO_NUMBERS.pattern}$|{ABSENT}$|{MERGED}")
 
 
-class Written(RowKind):
-    _last: tuple[Rows, int] | None = None  # the last row so far that has a draw
+class DrawRows(RowKind):
+    @cached_property
+    def _last(self) -> deque[tuple[Rows, int]]:
+        """The last rows so far that have draws."""
+        return deque(maxlen=_SUMMARY_ROWS)
 
     def judge(self, sample: Rows) -> None:
         names = Counter(cell for column in self.summaries.naming for cell in sample.column(column).cells())
@@ -36,7 +40,7 @@ class Written(RowKind):
         cells = Column.in_turn([rows.column(column) for column in self.layout.outcomes])
         codes, owners = cells.mapped(self._outcome_in), owners if width == 1 else owners.repeat(width)
         if codes.min() >= 0:  # the quick way
-            self.used, self._last = self.used + rows.height, (rows, rows.height - 1)
+            self._note_used(rows, range(rows.height))
             self.meanings.add_batch(Draws.of(codes))
             yield from self.taken(owners)
             return
@@ -46,17 +50,20 @@ class Written(RowKind):
         except RowFault as fault:
             yield from self.taken(owners.repeat(steps))
             raise RowFault(fault.row // width, fault.error, is_unreadable=True) from None
-        if len(filled := np.flatnonzero(steps.reshape(-1, width).any(axis=1))):
-            self.used, self._last = self.used + len(filled), (rows, int(filled[-1]))
+        self._note_used(rows, np.flatnonzero(steps.reshape(-1, width).any(axis=1)))
         yield from self.taken(owners.repeat(steps) if self.choices.owning else np.broadcast_to(0, steps.sum()))
+
+    def _note_used(self, rows: Rows, used: range | np.ndarray) -> None:
+        self.used += len(used)
+        self._last.extend((rows, int(row)) for row in used[-_SUMMARY_ROWS:])
 
     def finish(self) -> Iterable[Owned]:
         """The average of a die's rolls can pass for a roll."""
-        if self._last and self.summaries.naming and not self.choices.one_a_row:
-            last = self._last[0].only(np.array([self._last[1]]))
-            figures = self.counts.in_columns(last, self.layout.outcomes)
-            if self.summaries.named(last, figures)[0] and figures.max() >= 0:
-                raise self.table.at(last.line(0), questions.row_is_named_as_total("--count none"))
+        for rows, row in self._last if self.summaries.naming and not self.choices.one_a_row else ():
+            one = rows.only(np.array([row]))
+            figures = self.counts.in_columns(one, self.layout.outcomes)
+            if figures.max() >= 0 and self.summaries.named(one, figures)[0]:
+                raise self.table.at(one.line(0), questions.row_is_named_as_total("--count none"))
         return ()
 
     def _outcome_in(self, cell: str) -> int:

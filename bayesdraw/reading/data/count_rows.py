@@ -24,13 +24,10 @@ class _Row(NamedTuple):
     owner: int
     labels: tuple[str, ...]
     size: int  # its count
-
-    @property
-    def key(self) -> Hashable:
-        return self.owner, *map(loose, self.labels)
+    key: Hashable  # whose totals it is among. Two balls that are seen as one outcome each have their own
 
 
-class Counted(RowKind):
+class CountRows(RowKind):
     @cached_property
     def _tallies(self) -> dict[int, Counter[int]]:
         return defaultdict(Counter)
@@ -41,8 +38,9 @@ class Counted(RowKind):
 
     def _counts_in(self, rows: Rows) -> np.ndarray:
         """As one column. A row with no outcome has none."""
-        missing = [rows.column(column).mapped(self.meanings.has_no_outcome) for column in self.layout.outcomes]
-        return np.where(np.all(missing, axis=0)[:, None], EMPTY, self.counts.in_columns(rows, self.layout.used[-1:]))
+        *outcomes, counts = self.layout.used
+        missing = [rows.column(column).mapped(self.meanings.has_no_outcome) for column in outcomes]
+        return np.where(np.all(missing, axis=0)[:, None], EMPTY, self.counts.in_columns(rows, [counts]))
 
     def judge(self, sample: Rows) -> None:
         if self.choices.running is None:
@@ -79,7 +77,8 @@ class Counted(RowKind):
                 self.meanings.count_in(Counter(), label, size)
         except InputError as error:
             raise RowFault(row, error, is_unreadable=True) from None
-        return _Row(owner, labels, size)
+        balls = ((self.meanings.match(label), loose(self.meanings.outcomes.bare(label))) for label in labels)
+        return _Row(owner, labels, size, (owner, *balls))
 
     def finish(self) -> Iterable[Owned]:
         if self.choices.running is None and (number := self._ends.line_of_totals()):

@@ -10,11 +10,12 @@ from ...model.draws import Tallies
 from . import questions
 from .counts import EMPTY, FAULTY
 from .kinds import Owned, RowKind
-from .table import Line, RowFault, Rows
-from .totals import Sums, check_not_running, rows_could_be_subtotals
+from .meanings import is_number
+from .table import Line, RowFault, Rows, refuse_rows
+from .totals import Sums, check_no_subtotals, check_not_running
 
 
-class Batches(RowKind):
+class TallyRows(RowKind):
     _held: tuple[Line, Owned] | None = None  # the last row so far, if it is the sum of those above
 
     @cached_property
@@ -33,15 +34,16 @@ class Batches(RowKind):
             counts = self._counts_in(sample)
         except RowFault:
             return  # it is named when its row is read
-        self.summaries.learn(counts[:, self._written])
-        self.summaries.check_names(sample, counts[:, self._written], counts.max(axis=1) > 0)
-        check_not_running(self.shape, self.layout, self.choices, sample, counts, counts.max(axis=1) > 0)
-        rows_could_be_subtotals(counts[:, self._written].clip(0))
+        written, has_draws = counts[:, self._written], counts.max(axis=1) > 0
+        self.summaries.learn(written)
+        self.summaries.check_names(sample, written, has_draws)
+        check_not_running(self.shape, self.layout, self.choices, sample, counts, has_draws)
+        check_no_subtotals(written.clip(0))
 
     def read(self, rows: Rows, owners: np.ndarray) -> Iterable[Owned]:
         counts, sums_up = self._counts_in(rows), np.zeros(rows.height, bool)
         filled = counts[(counts != EMPTY).any(axis=1)]
-        self.summaries.check_not_header(rows)
+        self._check_not_header(rows)
         if self.choices.running is None:
             self.summaries.check_names(rows, counts[:, self._written], counts.max(axis=1) > 0)
             sums_up = self._sums.check(rows, counts[:, self._written].clip(0), owners)
@@ -49,7 +51,7 @@ class Batches(RowKind):
             counts = self.running.rises(owners.tolist(), counts)
         self.used += len(filled)
         self.gaps += int(np.count_nonzero(filled == EMPTY))
-        kept = np.flatnonzero((counts > 0).any(axis=1))
+        kept = np.flatnonzero(counts.max(axis=1) > 0)
         if not len(kept):
             return ()
         ready, self._held = [self._held[1]] if self._held else [], None
@@ -64,11 +66,17 @@ class Batches(RowKind):
             raise self.table.at(line, questions.first_row_could_be_total())
         return ()
 
+    def _check_not_header(self, rows: Rows) -> None:
+        """The header of a die's counts is numbers, so a second one would pass for a batch."""
+        header, is_kept = self.shape.header, self.choices.running is not None
+        if header and self.shape.top.text in rows.text and not (is_kept and all(map(is_number, header))):
+            alike = [rows.column(column).mapped(name.__eq__) for column, name in enumerate(header)]
+            refuse_rows(np.all(alike, axis=0), questions.row_repeats_the_header(header))
+
     def _tallies(self, counts: np.ndarray) -> Tallies:
-        rest = [] if self.layout.rest is None else [self.layout.rest]
-        outcomes, places = np.unique([*self.layout.tallies.values(), *rest], return_inverse=True)
-        merge = places[:, None] == np.arange(len(outcomes))  # several balls may be seen as one outcome
-        return Tallies(outcomes, counts.clip(0) @ merge)
+        """Several columns may hold balls that are seen as one outcome."""
+        outcomes = [*self.layout.tallies.values(), *([] if self.layout.rest is None else [self.layout.rest])]
+        return Tallies(np.arange(len(outcomes)), counts.clip(0)).relabelled(np.array(outcomes))
 
     def _counts_in(self, rows: Rows) -> np.ndarray:
         """A row of counts for each row, with EMPTY for a missing one. Raises RowFault at the first that is wrong."""
