@@ -70,7 +70,7 @@ def series_as_draws(series: Any, outcomes: Outcomes) -> list[Any]:
         return all(outcomes.match(label_text(value)) is not None for value in values.unique())
 
     series = series.dropna()
-    could_be_draws, index = are_outcomes(series), series.index
+    could_be_draws, index = are_outcomes(series.astype(str)), series.index
     keys = range(index.nlevels) if index.nlevels > 1 else ()  # as after a groupby on several columns
     levels = [level for level in keys if are_outcomes(index.get_level_values(level))]
     labelled = series.name == "count" or (index.is_unique and (bool(levels) or are_outcomes(index)))

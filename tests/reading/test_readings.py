@@ -74,7 +74,7 @@ def test_counts_could_be_running(run):
 def test_newest_could_be_first(run):
     rows = "day,heads,tails/2024-03-03,20,14/2024-03-02,12,10/2024-03-01,5,5"
     assert_advice_gives(run, COIN, rows, ["heads=20;tails=14 heads=12;tails=10 heads=5;tails=5"])
-    assert run(COIN, rows.replace("03-03", "02-03")).status == 0
+    assert run(COIN, rows.replace("03-03", "02-01")).status == 0
 
 
 def test_a_header_of_faces_may_number_the_rolls(run):
@@ -241,7 +241,7 @@ def test_two_columns_named_as_counts(run):
     ("content", "flags", "expected"),
     [
         (LOG, "", "heads heads tails heads heads tails"),
-        (LOG, "--where who=b", "tails heads tails"),
+        (LOG, "--where who=B", "tails heads tails"),
         (LOG, "--where who=A --where who=C --where trial=1", "heads heads"),
         (LOG, "--where side=tails --count none", "tails tails"),
         ("lot,n,won/1,20,11/2,25,/3,9,0", "--count heads=won --out-of n", "heads=11;tails=9 tails=9"),
@@ -479,8 +479,9 @@ def test_min_and_max_are_names_unless_their_counts_are_extremes(run, last, asks)
 def test_a_last_roll_could_sum_up_the_others(run, last):
     content = f"who,roll/Ann,6/Bo,3/Cy,3/{last}"
     done = run(DIE, content, "--final")
-    assert (done.status, "d.csv:5: this row is named as" in done.err, "add --count none" in done.err) == (1, True, True)
-    assert len(run(DIE, content, "--count none").json["steps"]) == 3 + len(re.findall(",[0-9]", last))
+    assert (done.status, "d.csv:5: this row is named as" in done.err, "add --no-running" in done.err) == (1, True, True)
+    assert run(DIE, content.replace("Max", "Sum"), "--column roll --count none").status == 1
+    assert len(run(DIE, content, "--no-running").json["steps"]) == 3 + len(re.findall(",[0-9]", last))
 
 
 @pytest.mark.parametrize("content", ["who,roll/Ann,6/Bo,3/Cy,3/Max,4", "cue,roll/expected,6/odd,3/odd,3/expected,4"])
@@ -540,3 +541,61 @@ def test_capitals_do_not_make_a_proper_name(run, name):
 def test_totals_so_far_follow_an_outcome_through_its_spellings(write):
     data = write("said,n\nA/yes,3\nA/no,4\na / Yes,5\nA/no,6\n", "d.csv")
     assert bayesdraw.run("ab-test", data=data, running=True, column="said", count="n").outcomes == ["A/yes=5;A/no=6"]
+
+
+def test_a_first_roll_could_sum_up_the_others(run):
+    assert "d.csv:2: this row is named as" in run(DIE, "who,roll/Average,3" + "/Ann,1/Bo,5" * 4).err
+
+
+def test_where_tells_apart_what_by_does(run):
+    content = "lot,side/1.1,heads/1.10,tails/1.1,heads/Ann,tails"
+    done = run(COIN, content, "--where lot=1.10")
+    assert (steps(done), "it left out '1.1'" in done.err) == ("tails", True)
+    assert "it left out 'Ann'" in run(COIN, content, "--where lot=ann").err
+
+
+def test_a_pivot_table_may_write_each_name_once(run):
+    content = "who,side,size/Ann,heads,13/,tails,12/Bo,tails,15/Cy,heads,4/,tails,11"
+    assert_advice_gives(run, COIN, content, ["heads=17;tails=38", "heads tails tails heads tails"])
+    content = "side,who,count/heads,Ann,6/,Bo,4/tails,Ann,4/,Bo,6"
+    assert "d.csv:3: this count could belong to the outcome above it" in run(COIN, content).err
+    assert steps(run(COIN, content.replace("/,", "/NA,"))) == "heads=6;tails=4"
+
+
+@pytest.mark.parametrize("name", ["Count of side", "Total", "number of tosses"])
+def test_a_name_may_say_that_repeated_outcomes_have_counts(run, name):
+    assert_advice_gives(
+        run, COIN, f"side,{name}/heads,13/heads,12/tails,15", ["heads=25;tails=15", "heads heads tails"]
+    )
+
+
+@pytest.mark.parametrize(
+    ("scenario", "content", "expected"),
+    [(DIE, "name,1,2/Ann,3,5/Bo,6,1", "3 5 6 1"), (COIN, "Id,Heads,Tails/101,Heads,/102,,Tails", "heads tails")],
+)
+def test_first_line_could_be_header(run, scenario, content, expected):
+    for flags in ("", "--column 2 --column 3"):
+        assert "d.csv:1: this line could be a header" in run(scenario, content, flags).err
+    assert steps(run(scenario, f"# {content}", "--column 2 --column 3 --count none")) == expected
+
+
+@pytest.mark.parametrize("days", ["1-2-2025 12-31-2024 12-30-2024", "2.1.25 31.12.24 30.12.24", "w10 w9 w8"])
+def test_any_kind_of_date_may_run_backwards(run, days):
+    content = "day,heads,tails/{},30,32/{},20,23/{},10,11"
+    assert "the latest row is first" in run(COIN, content.format(*days.split())).err
+    assert run(COIN, content.format(*days.split()[::-1])).status == 0
+
+
+def test_columns_of_true_and_false_are_counts(run):
+    assert steps(run(COIN, "heads,tails/TRUE,FALSE/FALSE,TRUE/TRUE,FALSE", "--final")) == "heads=2;tails=1"
+
+
+def test_totals_so_far_cannot_all_be_out_of_one_number(run):
+    assert "Give --out-of a column" in run(COIN, "day,heads/Mo,3/Tu,7", "--running --out-of 20").err
+
+
+def test_frames_and_series_may_hold_lists():
+    runs = [["heads", "tails"], ["heads"]]
+    frame = pl.DataFrame({"tosses": runs, "photo": [b"a", None], "ok": [True, False]})
+    assert bayesdraw.run("coin", data=frame).outcomes == ["heads", "tails", "heads"]
+    assert bayesdraw.run("coin", observed=pd.Series(runs)).outcomes == ["heads", "tails", "heads"]

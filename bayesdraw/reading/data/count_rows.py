@@ -14,7 +14,7 @@ from .columns import Column, distinct_rows
 from .counts import EMPTY
 from .kinds import Owned, RowKind
 from .sheets import MERGED
-from .table import Line, RowFault, Rows, check_present
+from .table import Line, RowFault, Rows, check_present, refuse_rows
 from .totals import Ends, check_not_running
 
 
@@ -53,6 +53,7 @@ class CountRows(RowKind):
         counts, columns = self._counts_in(rows), list(map(rows.column, self.layout.used))
         if self.choices.running is None:
             self.summaries.check_names(rows, counts, counts[:, 0] > 0)
+        self._check_outcomes_are_filled_in(rows, counts[:, 0] == EMPTY)
         keys = [np.arange(rows.height)] if self.choices.running else [owners, *(cells.codes for cells in columns)]
         firsts, lasts, repeats = distinct_rows(keys)
         found = [self._row(columns, row, int(owners[row])) for row in firsts]
@@ -66,6 +67,16 @@ class CountRows(RowKind):
                     self.meanings.count_in(self._tallies[row.owner], label, row.size * times)
         self.used += int(np.count_nonzero(counts >= 0))
         return ()
+
+    def _check_outcomes_are_filled_in(self, rows: Rows, passed_over: np.ndarray) -> None:
+        """A pivot table writes an outcome once, and then lists names and counts to the right of it."""
+        *_, outcomes, counts = self.layout.used
+        if passed_over.any() and outcomes + 1 < counts:
+            has_name = np.any([rows.column(column).mapped(bool) for column in range(outcomes + 1, counts)], axis=0)
+            is_counted = self.counts.in_columns(rows, [counts])[:, 0] > 0
+            hint = "Write the outcome in every row, or NA if it has none."
+            error = InputError("this count could belong to the outcome above it", hint)
+            refuse_rows(has_name & is_counted & (rows.column(outcomes).mapped(bool) == 0), error)
 
     def _row(self, columns: list[Column], row: int, owner: int) -> _Row:
         *cells, count = (column.at(row) for column in columns)

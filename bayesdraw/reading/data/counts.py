@@ -10,11 +10,10 @@ import numpy as np
 
 from ...errors import InputError
 from ...numbers.numerals import read_count
-from .meanings import Meanings
+from .meanings import TRUTHS, Meanings
 from .table import RowFault, Rows, check_present
 
 EMPTY, FAULTY = -1, -2  # in place of a count or an outcome
-_TRUTHS = ("false", "true")
 _THOUSANDS = re.compile(r"[1-9][0-9]{0,2}(?:[,\s][0-9]{3})+")
 
 
@@ -30,8 +29,8 @@ class Counts(NamedTuple):
             return int(cell)
         if self.meanings.is_missing(check_present(cell)):
             return EMPTY
-        if cell.lower() in _TRUTHS:
-            return _TRUTHS.index(cell.lower())
+        if cell.lower() in TRUTHS:
+            return TRUTHS.index(cell.lower())
         if _THOUSANDS.fullmatch(cell) and (self.delimiter == "," or "," not in cell):
             return read_count(re.sub(r"[,\s]", "", cell))
         return read_count(re.sub(r",0{1,2}$", "", cell))

@@ -41,7 +41,8 @@ class DataFiles:
             count = self._files[-1].count
         if self._choices.where and not count:
             wanted = listing([f"{column}={value}" for column, value in self._choices.where])
-            raise InputError(f"no row with a draw has {wanted}", place=Place("--where"))
+            hint = " ".join(words for file in self._files for words in file.selection.near_misses)
+            raise InputError(f"no row with a draw has {wanted}", hint, Place("--where"))
 
     def report(self, most: int, note: Callable[[str], None]) -> None:
         """Say what was read, of which at most so many draws were used, and what was passed over."""

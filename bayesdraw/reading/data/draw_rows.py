@@ -1,8 +1,8 @@
 """Lines or rows in which the draws are written out. A cell holds one outcome, a sequence or a tally."""
 
 import re
-from collections import Counter, deque
-from collections.abc import Iterable, Iterator
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
 from functools import cached_property
 from itertools import pairwise
 
@@ -10,7 +10,7 @@ import numpy as np
 
 from ...errors import InputError, clip
 from ...model.draws import Draws
-from ..text import split
+from ..text import cells_of, split
 from . import questions
 from .columns import Column
 from .counts import EMPTY, FAULTY
@@ -25,15 +25,12 @@ _DOUBTFUL = re.compile(f"{_TWO_NUMBERS.pattern}$|{ABSENT}$|{MERGED}")
 
 
 class DrawRows(RowKind):
-    @cached_property
-    def _last(self) -> deque[tuple[Rows, int]]:
-        """The last rows so far that have draws."""
-        return deque(maxlen=_SUMMARY_ROWS)
+    # The first row that has a draw, and the last ones so far. Each is a block and a place in it.
+    _first: Sequence[tuple[Rows, int]] = ()
+    _last: Sequence[tuple[Rows, int]] = ()
 
     def judge(self, sample: Rows) -> None:
-        names = Counter(cell for column in self.summaries.naming for cell in sample.column(column).cells())
-        figures = self.counts.in_columns(sample, self.layout.outcomes)
-        self.summaries.learn(figures, ordinary={name for name, times in names.items() if times > 1})
+        self.summaries.learn(self.counts.in_columns(sample, self.layout.outcomes))
 
     def read(self, rows: Rows, owners: np.ndarray) -> Iterator[Owned]:
         width = len(self.layout.outcomes)
@@ -55,16 +52,22 @@ class DrawRows(RowKind):
 
     def _note_used(self, rows: Rows, used: range | np.ndarray) -> None:
         self.used += len(used)
-        self._last.extend((rows, int(row)) for row in used[-_SUMMARY_ROWS:])
+        self._first = self._first or [(rows, int(row)) for row in used[:1]]
+        self._last = [*self._last, *((rows, int(row)) for row in used[-_SUMMARY_ROWS:])][-_SUMMARY_ROWS:]
 
     def finish(self) -> Iterable[Owned]:
-        """The average of a die's rolls can pass for a roll."""
-        for rows, row in self._last if self.summaries.naming and not self.choices.one_a_row else ():
+        """The average of a die's rolls can pass for a roll. A name that several rows have is no summary's."""
+        for rows, row in [*self._first, *self._last] if self.summaries.naming and self.choices.running is None else ():
             one = rows.only(np.array([row]))
             figures = self.counts.in_columns(one, self.layout.outcomes)
-            if figures.max() >= 0 and self.summaries.named(one, figures)[0]:
-                raise self.table.at(one.line(0), questions.row_is_named_as_total("--count none"))
+            if figures.max() >= 0 and self.summaries.named(one, figures, self._common_names)[0]:
+                raise self.table.at(one.line(0), questions.row_is_named_as_total())
         return ()
+
+    @cached_property
+    def _common_names(self) -> set[str]:
+        names = Counter(cell for line in self.table.head() for cell in cells_of(line.text, self.shape.delimiter))
+        return {name for name, times in names.items() if times > 1}
 
     def _outcome_in(self, cell: str) -> int:
         """FAULTY if it is not just one outcome."""

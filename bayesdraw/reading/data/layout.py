@@ -10,7 +10,7 @@ from ...labels import for_shell, listing, loose
 from ..values import to_count
 from . import questions
 from .choices import Choices
-from .meanings import Meanings, has_repeat, is_figure, is_number, numbers_rows, slip_for
+from .meanings import Meanings, has_repeat, is_count, is_figure, is_number, numbers_rows, slip_for
 from .questions import Sample
 from .shape import Shape
 
@@ -46,6 +46,7 @@ def find_layout(shape: Shape, sample: Sample, meanings: Meanings, choices: Choic
     outcomes = outcomes or could_hold_outcomes(shape, sample, sorted(taken - {counts}), meanings)
     if tallies and (not outcomes or set(outcomes) & set(tallies)) and _has_counts(sample, tallies):
         return _batches(shape, sample, tallies, meanings, choices)
+    questions.first_line_could_be_header(shape, sample, outcomes)
     naming = taken.difference(outcomes, [counts])
     sample = [list(map(_as_name, cells)) if column in naming else cells for column, cells in enumerate(sample)]
     open_question = counts is None and not choices.one_a_row
@@ -83,7 +84,7 @@ def _with_sources(sample: Sample, outcomes: Sequence[int], source: int) -> Sampl
 
 
 def _has_counts(sample: Sample, tallies: dict[int, int]) -> bool:
-    return not sample[0] or any(is_number(cell) for column in tallies for cell in sample[column])
+    return not sample[0] or any(is_count(cell) for column in tallies for cell in sample[column])
 
 
 def count_column(shape: Shape, free: Sequence[int], choices: Choices) -> int | None:
@@ -179,6 +180,8 @@ def _batches(shape: Shape, sample: Sample, found: dict[int, int], meanings: Mean
         return Layout(tallies=tallies, out_of=shape.find(choices.out_of), rest=rest)
     if choices.out_of in shape.header and shape.header.index(choices.out_of) not in tallies:
         return Layout(tallies=tallies, out_of=shape.header.index(choices.out_of), rest=rest)
+    if choices.running:
+        raise InputError("with --running, the draws in all grow from row to row", "Give --out-of a column of them.")
     return Layout(tallies=tallies, size=to_count(choices.out_of), rest=rest)
 
 

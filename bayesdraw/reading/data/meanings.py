@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Sequence
-from itertools import pairwise
+from itertools import pairwise, permutations
 
 from ...errors import InputError
 from ...labels import loose, nearest, slips
@@ -12,6 +12,7 @@ from ..observations import Observations
 from .sheets import MERGED
 from .table import BLANK
 
+TRUTHS = ("false", "true")  # as counts, 0 and 1
 _MISSING = ("na", "n/a", "#n/a", "nan", "null", "[]")
 _GROUPED = re.compile(r"[-+]?[0-9]+(?:[.,'\s][0-9]{2,3})*(?:[.,][0-9]*)?(?:[eE][-+]?[0-9]+| ?%)?")
 _DATE_OR_TIME = re.compile(r"[0-9]+[-.:/][-+0-9.,:/ T]*[0-9]\.?Z?( ?[AP]M)?|[0-9]+( ?[AP]M|T[0-9]+Z?)")
@@ -70,6 +71,10 @@ def is_number(cell: str) -> bool:
     return bool(NUMBER.fullmatch(cell) or _GROUPED.fullmatch(cell))
 
 
+def is_count(cell: str) -> bool:
+    return is_number(cell) or cell.lower() in TRUTHS
+
+
 def is_figure(cell: str) -> bool:
     """A number, a date or a time."""
     return is_number(cell) or bool(_DATE_OR_TIME.fullmatch(cell))
@@ -85,9 +90,14 @@ def numbers_rows(cells: Sequence[str]) -> bool:
 
 
 def runs_backwards(cells: Sequence[str]) -> bool:
-    """Whether they count down to 1, or are dates such as 2024-03-01 with the latest first."""
-    dates = all(re.match("[0-9]{4}-[0-9]{2}", cell) for cell in cells)
-    return numbers_rows(cells[::-1]) or (dates and cells[0] > cells[-1] and list(cells) == sorted(cells, reverse=True))
+    """Whether they count down to 1, or are names or dates with the latest first, such as Week 3 or 17.1.2024."""
+    numbers = [[int(part) for part in re.findall("[0-9]{1,9}", cell)[:3]] for cell in cells]
+    if any(map(NUMBER.fullmatch, cells)) or len(set(map(len, numbers))) > 1:
+        return numbers_rows(cells[::-1])
+    readings = (
+        [[each[place] for place in order] for each in numbers] for order in permutations(range(len(numbers[0])))
+    )
+    return any(dates[0] > dates[-1] and dates == sorted(dates, reverse=True) for dates in readings)
 
 
 def has_repeat(values: Sequence[object]) -> bool:

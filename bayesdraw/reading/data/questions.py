@@ -10,7 +10,8 @@ import numpy as np
 
 from ...errors import InputError
 from ...labels import for_shell, listing, loose
-from .meanings import has_repeat, is_number, numbers_rows
+from ..text import cells_of
+from .meanings import has_repeat, is_figure, is_number, numbers_rows
 from .shape import Shape
 
 Sample = list[list[str]]  # the first rows of a table, as its columns; a missing cell is empty
@@ -20,7 +21,7 @@ _ONE_BELOW_ANOTHER = (
     "\nIf each has its own counts beside it, put those blocks one below another, or write heads=12 tails=8."
 )
 _TALLY_MARKS = re.compile(r"[|I][|I/ ]*|[0-9]+ [a-z(].*")  # as in |||| ||, 12 times and 12 (60%)
-_LIKE_COUNTS = ("counts", "qty", "quantity", "tally", "times")
+_LIKE_COUNTS = re.compile(r"counts|qty|quantity|tally|times|(count|sum|number) of .*")
 _MOST_GROUPINGS = 40  # columns, each pair of which is tried
 
 
@@ -51,13 +52,15 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
         """They average 1.5 rows, or so many rows share one that draws would almost surely repeat."""
         return len(keys) >= 1.5 * len(set(keys)) or 0 < differ ** (len(keys) - len(set(keys))) < 0.01
 
+    names = {index: _filled_down(cells) if index < min(outcomes) else cells for index, cells in others.items()}
+
     def once_in_each_group(columns: Sequence[int]) -> bool:
-        groups = list(zip(*(others[column] for column in columns), strict=True))
+        groups = list(zip(*(names[column] for column in columns), strict=True))
         return are_groups(groups) and not has_repeat(list(zip(groups, drawn, strict=True)))
 
     groupings: list[tuple[int, ...]] = [()]
     if has_repeat(drawn) and not _come_round(drawn):
-        repeating = [index for index, cells in others.items() if are_groups(cells)][:_MOST_GROUPINGS]
+        repeating = [index for index, cells in names.items() if are_groups(cells)][:_MOST_GROUPINGS]
         sizes = {1, 2, len(repeating) - 1, len(repeating)} - {0, -1}  # small counts repeat too, and form no groups
         groupings = [some for size in sizes for some in combinations(repeating, size) if once_in_each_group(some)]
     for index, cells in others.items():
@@ -65,6 +68,14 @@ def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
         mostly_numbers = numbers > 0 and 2 * numbers >= sum(map(bool, cells))
         if mostly_numbers and not numbers_rows(sample[index]) and any(index not in columns for columns in groupings):
             yield from [] if any(numbers_trials(other, drawn, cells) for other in others.values()) else [index]
+
+
+def _filled_down(cells: list[str]) -> list[str]:
+    """A pivot table writes each name once, in the first of its rows and left of the outcomes."""
+    filled = cells[:1]
+    for cell in cells[1:]:
+        filled.append(cell or filled[-1])
+    return filled if any(cells[:1]) else cells
 
 
 def numbers_trials(trials: Sequence[str], drawn: Sequence[str], numbers: Sequence[str]) -> bool:
@@ -97,7 +108,8 @@ def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> l
     """Even if outcomes repeat: whole numbers under a name such as qty, or one beside each with no header."""
     others = [column for column in range(shape.width) if column not in outcomes and not numbers_rows(sample[column])]
     if shape.header:
-        others = [column for column in others if _named_like_counts(shape.header[column], sample[column])]
+        only_total = shape.width == 2 and "total" in map(loose, shape.header)  # with more, it may be roll plus bonus
+        others = [column for column in others if only_total or _named_like_counts(shape.header[column], sample[column])]
     elif shape.width > 2 * len(outcomes):
         return []
     return [column for column in others if "".join(sample[column]).isdecimal()]
@@ -106,7 +118,7 @@ def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> l
 def _named_like_counts(name: str, cells: Sequence[str]) -> bool:
     """n is as often the number of the draw, and then it rises."""
     rises = all(old < new for old, new in pairwise(_by_size(cells)))
-    return loose(name) in _LIKE_COUNTS or (loose(name) == "n" and not rises)
+    return bool(_LIKE_COUNTS.fullmatch(loose(name))) or (loose(name) == "n" and not rises)
 
 
 def _could_be_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
@@ -190,6 +202,21 @@ def header_could_be_draws(shape: Shape, columns: Sequence[int]) -> InputError:
     return error
 
 
+def first_line_could_be_header(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> None:
+    """With no header, it has a word over a column of numbers, or a word beside outcomes that count 1, 2, 3."""
+    if shape.header or len(outcomes) < 2:
+        return
+    first = cells_of(shape.top.text, shape.delimiter)
+    words = [column for column, cell in enumerate(first) if cell and column not in outcomes and not is_figure(cell)]
+    over_figures = any(len(sample[column]) > 1 and all(map(is_figure, sample[column][1:])) for column in words)
+    if over_figures or (words and numbers_rows([cell for column, cell in enumerate(first) if column in outcomes])):
+        hint = (
+            "If it names columns of draws, start it with #. If it holds draws, put a header above it.\n"
+            "If it names columns of counts, give every outcome one, with 0 for those that never came up."
+        )
+        raise InputError("this line could be a header, or hold draws", hint)
+
+
 def two_columns_of_counts(columns: Sequence[int]) -> InputError:
     readings = [(f"they are all in column {column + 1}", f"--count {column + 1}") for column in columns]
     error = two_readings("two columns are named as counts", *readings)
@@ -261,11 +288,11 @@ def row_repeats_the_header(header: Sequence[str]) -> InputError:
     return InputError("this row repeats the header", f"If it is a header, delete it or start it with #.{as_counts}")
 
 
-def row_is_named_as_total(flag: str) -> InputError:
-    return _could_be_total("this row is named as a total, an average, an extreme, a share or a forecast", flag)
+def row_is_named_as_total() -> InputError:
+    return _could_be_total("this row is named as a total, an average, an extreme, a share or a forecast")
 
 
-def _could_be_total(cause: str, flag: str = "--no-running") -> InputError:
-    error = two_readings(cause, ("it holds new draws", flag))
+def _could_be_total(cause: str) -> InputError:
+    error = two_readings(cause, ("it holds new draws", "--no-running"))
     error.hint += "\nIf it sums up other rows, start it with #, and any row like it, so that no draw counts twice."
     return error

@@ -58,8 +58,8 @@ class FileReader:
             for label, _ in choices.tallies:
                 self._meanings.find(label)
         self._shape = find_shape(table, self._meanings, self._choices)
-        self._selection = Selection(table, self._shape, choices.where)
-        self._blocks, self._running = self._selection.rows(), running
+        self.selection = Selection(table, self._shape, choices.where)
+        self._blocks, self._running = self.selection.rows(), running
         self._kind = self._kind_by_flags() or self._kind_by_rows()
         self._owners = origins.Owners(self._kind, self._sourced, groups)
 
@@ -142,6 +142,4 @@ class FileReader:
         return self._table.at(line, error)
 
     def note(self, draws: int) -> str:
-        return " ".join(
-            [*account_of(self._kind, draws), *(f"No row has {wanted}." for wanted in self._selection.unmet)]
-        )
+        return " ".join([*account_of(self._kind, draws), *self.selection.unmet, *self.selection.near_misses])

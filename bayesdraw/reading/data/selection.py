@@ -5,7 +5,7 @@ from functools import cache
 
 import numpy as np
 
-from ...labels import loose
+from ...labels import listing, loose, normal
 from ..text import cells_of
 from .meanings import has_repeat
 from .origins import name_in
@@ -14,17 +14,27 @@ from .table import Rows, Table
 
 
 class Selection:
-    """Values for one column are alternatives, and every column must have one of its own."""
+    """Values for one column are alternatives, and every column must have one of its own.
+
+    A value must be written as the file has it, since lots 1.1 and 1.10 are two groups under --by too.
+    """
 
     def __init__(self, table: Table, shape: Shape, where: Sequence[tuple[str, str]]) -> None:
         self._table, self._shape = table, shape
-        self._wanted = {(shape.find(column), loose(value)): f"{column}={value}" for column, value in where}
+        self._wanted = {(shape.find(column), normal(value.strip())): f"{column}={value}" for column, value in where}
+        self._loosely = {(column, loose(value)) for column, value in self._wanted}
         self._met: set[tuple[int, str]] = set()
+        self._alike: set[str] = set()  # the names that are nearly wanted
         self._check_once = cache(self._check_names_are_filled_in)
 
     @property
     def unmet(self) -> list[str]:
-        return [written for key, written in self._wanted.items() if key not in self._met]
+        return [f"No row has {written}." for key, written in self._wanted.items() if key not in self._met]
+
+    @property
+    def near_misses(self) -> list[str]:
+        names = listing([f"'{name}'" for name in sorted(self._alike)])
+        return [f"--where needs the same spelling, so it left out {names}."] if names else []
 
     def rows(self) -> Iterator[Rows]:
         columns = {column for column, _ in self._wanted}
@@ -38,9 +48,11 @@ class Selection:
         def is_wanted(cell: str) -> bool:
             if not cell:
                 self._check_once(column)
-            key = column, loose(name_in(cell))
+            key = column, name_in(cell)
             if key in self._wanted:
                 self._met.add(key)
+            elif (column, loose(key[1])) in self._loosely:
+                self._alike.add(key[1])
             return key in self._wanted
 
         return rows.column(column).mapped(is_wanted)

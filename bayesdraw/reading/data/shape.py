@@ -10,7 +10,7 @@ from ...errors import InputError, Place, clip, located
 from ...labels import listing, loose
 from ..text import SEPARATORS, cells_of, split
 from .choices import Choices
-from .meanings import Meanings, has_repeat, is_figure, is_number, numbers_rows, words_of
+from .meanings import Meanings, has_repeat, is_count, is_figure, is_number, numbers_rows, words_of
 from .table import HEAD, Line, Table, delimiter_of
 
 _MOST_ABOVE = 20  # lines of title and header
@@ -126,7 +126,7 @@ def _heads_counts(table: Table, index: int, meanings: Meanings) -> bool:
     if len(labels) < max(len(items), 2) or has_repeat(labels):
         return False
     below = [word for line in table.head(index + 2)[index + 1 :] for word in words_of(line.text)]
-    if any(is_number(word) and not meanings.is_outcome(word) for word in below):
+    if any(is_count(word) and not meanings.is_outcome(word) for word in below):
         return True
     in_order = len(labels) > 2 and labels == sorted(labels)
     if not (in_order and len(below) == len(labels) and all(map(is_number, below))):
@@ -220,7 +220,7 @@ def header_of_outcomes(row: list[str], below: list[list[str]], meanings: Meaning
     """Outcomes are names of columns if numbers stand below them. Outcomes that are numbers must also be in order."""
     labels = {index: outcome for index, cell in enumerate(row) if (outcome := meanings.match(cell)) is not None}
     under = [other[index] for other in below for index in labels if index < len(other)]
-    if not any(map(is_number, under)):
+    if not any(map(is_count, under)):
         return False
     if not all(is_number(row[index]) for index in labels):
         return not any(meanings.is_outcome(cell) and not is_number(cell) for cell in under)

@@ -45,9 +45,16 @@ def has_names(frame: Any) -> bool:
 def _frame_text(frame: Any) -> str:
     """An index that only numbers the rows is left out."""
     if hasattr(frame, "write_csv"):
-        return str(frame.write_csv(separator="\t"))
+        return str(frame.with_columns(map(_writable, frame)).write_csv(separator="\t"))
     numbers_rows = frame.index.dtype.kind == "i" and frame.index.name is None
     return str(frame.to_csv(sep="\t", index=not numbers_rows, header=has_names(frame)))
+
+
+def _writable(column: Any) -> Any:
+    """polars will not write lists, bytes or objects."""
+    if column.dtype.is_numeric() or str(column.dtype) == "String":
+        return column
+    return type(column)(column.name, [None if value is None else str(value) for value in column.to_list()], str)
 
 
 def _sheet_rows(chunks: Iterator[bytes], sheet: str | None) -> tuple[list[str], list[list[Any]]]:

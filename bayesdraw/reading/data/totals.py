@@ -83,32 +83,31 @@ class Summaries:
         """The columns that flags name are not searched, so `--where who=Total` can ask for that row."""
         taken = {*layout.used, *map(shape.find, choices.named)}
         self.naming = [column for column in range(max(layout.used)) if column not in taken]  # later ones hold remarks
-        self._ordinary = set[str]()
         self._least, self._most = np.array([[-np.inf], [np.inf]])
 
-    def learn(self, figures: np.ndarray, ordinary: Collection[str] = ()) -> None:
-        """From the first rows: the range of the figures in each column, and any names that are no summary's."""
-        self._most, self._ordinary = figures.max(axis=0), set(ordinary)
+    def learn(self, figures: np.ndarray) -> None:
+        """From the first rows: the range of the figures in each column."""
+        self._most = figures.max(axis=0)
         self._least = np.where(figures < 0, self._most, figures).min(axis=0)
 
-    def matching(self, rows: Rows, name: re.Pattern[str]) -> np.ndarray:
+    def matching(self, rows: Rows, name: re.Pattern[str], ordinary: Collection[str] = ()) -> np.ndarray:
         def matches(cell: str) -> bool:
-            return bool(name.search(cell)) and cell not in self._ordinary
+            return bool(name.search(cell)) and cell not in ordinary
 
         return sum((rows.column(column).mapped(matches) for column in self.naming), np.zeros(rows.height)) > 0
 
-    def named(self, rows: Rows, figures: np.ndarray) -> np.ndarray:
+    def named(self, rows: Rows, figures: np.ndarray, ordinary: Collection[str] = ()) -> np.ndarray:
         """A row named Min or Max counts only if its figures are."""
         text, found = rows.text.lower() if self.naming else "", np.zeros(rows.height, bool)
         if any(word in text for word in _WORDS):
-            found |= self.matching(rows, _NAME)
+            found |= self.matching(rows, _NAME, ordinary)
         if "min" in text or "max" in text:
-            found |= self.matching(rows, _LEAST) & (figures <= self._least).all(axis=1)
-            found |= self.matching(rows, _MOST) & (figures >= self._most).all(axis=1)
+            found |= self.matching(rows, _LEAST, ordinary) & (figures <= self._least).all(axis=1)
+            found |= self.matching(rows, _MOST, ordinary) & (figures >= self._most).all(axis=1)
         return found
 
     def check_names(self, rows: Rows, figures: np.ndarray, has_draws: np.ndarray) -> None:
-        refuse_rows(has_draws & self.named(rows, figures), questions.row_is_named_as_total("--no-running"))
+        refuse_rows(has_draws & self.named(rows, figures), questions.row_is_named_as_total())
 
 
 def _summed(sums: np.ndarray, counts: np.ndarray, owners: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
