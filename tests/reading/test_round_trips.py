@@ -16,6 +16,7 @@ from bayesdraw.reading.data import sheets
 
 LABELS = {"coin": ["heads", "tails"], "die": list("123456"), "bit": ["0", "1"], "urn": ["red", "not red", "blue"]}
 SCENARIOS = {kind: scenario(f"hypotheses: {{h: [{', '.join(labels)}]}}") for kind, labels in LABELS.items()}
+SCENARIOS["arms"] = bayesdraw.load("ab-test")
 EXTRAS = {
     "trial": lambda rng, row: row + 1,
     "id": lambda rng, row: 1000 + 7 * row,
@@ -96,9 +97,10 @@ def read(content, kind, sizes=(2**17,), **keywords):
 
     with patch.object(sheets, "read_chunks", pieces):
         try:
-            return bayesdraw.run(SCENARIOS[kind], data="-", **keywords).outcomes
+            found = bayesdraw.run(SCENARIOS[kind], data="-", **keywords)
         except bayesdraw.BayesdrawError as error:
             return str(error)
+    return {name: trace.outcomes for name, trace in found.groups.items()} if "by" in keywords else found.outcomes
 
 
 def total(steps):
@@ -154,3 +156,16 @@ def test_an_ordinary_log_needs_no_flag(kind, seed):
     draws = rng.choices(LABELS[kind], k=len(rows))
     lines = [f"S{p},{t},{draw},{rng.randint(200, 990)}" for (p, t), draw in zip(rows, draws, strict=True)]
     assert read("\n".join(["participant,trial,outcome,time", *lines]), kind) == draws
+
+
+@settings(max_examples=max(200, settings().max_examples))
+@given(st.integers(0, 10**6), st.sampled_from(["log", "long", "batches"]), st.sampled_from(DAMAGE), st.booleans())
+def test_a_fault_among_sources_and_groups_is_named_alike_at_any_pace(seed, layout, damage, by):
+    rng = random.Random(seed)
+    columns, _ = table_of(layout, ["yes", "no"], [rng.choices(["yes", "no"], k=9) for _ in range(6)])
+    rows = [["who", "arm", *columns]]
+    rows += [[rng.choice("PQ"), rng.choice("AB"), *map(str, row)] for row in zip(*columns.values(), strict=True)]
+    content, keywords = "\n".join(map(",".join, rows)), {"by": "who"} if by else {}
+    place = rng.randint(0, len(content))
+    content = content[:place] + damage + content[place:]
+    assert read(content, "arms", [rng.randint(1, 30)], **keywords) == read(content, "arms", **keywords)
