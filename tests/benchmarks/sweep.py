@@ -23,6 +23,7 @@ FILES = {
 DATA = {
     "table.csv": (["#,2027-01-01,ann,red", '#,2027-01-02,"bo",green'], "id,day,who,ball\n"),
     "counts.csv": (["#,3,4", "#,12,9", "#,0,1"], "batch,red,not red\n"),
+    "sides.csv": (["P#,heads,7", "P#,tails,12", "P#,heads,9"], "who,side,count\n"),
     "runs.txt": (["heads tails tails heads", "tails,heads*2"], ""),
     "entries.txt": (["", "", "red", "undo"], ""),
     "people.csv": ([f"P{who},{ball}" for who in range(1000) for ball in ("red", "blue")], "who,ball\n"),
@@ -72,6 +73,7 @@ JOBS = [
     ("plan, sequential", "plan line.yaml --sequential", 1000),
     ("table as data", "run urn --final --data table.csv", 10**5),
     ("counts as data", "run urn --final --data counts.csv", 10**5),
+    ("counted outcomes as data", "run fair-coin --final --data sides.csv", 10**5),
     ("sequences as data", "run coin --final --data runs.txt", 10**5),
     ("pipe to CSV", "run urn --csv --data - < table.csv", 10**5),
     ("plot", "run urn --final --plot plot.png -n N", 10**6),

@@ -9,6 +9,8 @@ import pytest
 
 import bayesdraw
 from bayesdraw import InputError
+from bayesdraw.model import draws
+from bayesdraw.reading.data.ledger import Ledger
 from bayesdraw.reading.data.totals import _NO_SUMS, _summed
 
 VALUES = {"day": ["Mo", "Tu"], "device": ["pc", "pad"], "land": ["no.", "se."], "arm": "AB", "said": ["yes", "no"]}
@@ -97,3 +99,22 @@ def test_a_series_of_counts_with_two_keys_could_be_rolls(keys):
     with pytest.raises(bayesdraw.CallError, match=rf"series\.groupby\(level={level}\)\.sum\(\)\.to_dict"):
         bayesdraw.run("loaded-d20", observed=counts)
     assert bayesdraw.run("loaded-d20", observed=counts.groupby(level=level).sum().to_dict()).outcomes == ["7=1;20=3"]
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_ledger_agrees_with_a_plain_loop(seed, monkeypatch):
+    monkeypatch.setattr(draws, "CELLS", 8)
+    rng, ledger, wanted = np.random.default_rng(seed), Ledger(), {}
+    outcomes_of = np.array([[3, -1], [5, 3], [9, 9], [-1, -1]])
+    owners, kinds, counts = rng.integers(0, 12, 60), rng.integers(0, 3, 60), rng.integers(1, 9, 60)
+    for owner, kind, count in zip(owners.tolist(), kinds, counts, strict=True):
+        for outcome in outcomes_of[kind][outcomes_of[kind] >= 0].tolist():
+            wanted.setdefault(owner, Counter())[outcome] += count
+    for block in np.split(np.arange(60), [1, 9, 12, 40]):
+        ledger.add(owners[block], kinds[block], counts[block], block + 1)
+    found = [
+        (owner, dict(tallies.at(row).items()))
+        for tallies, some in ledger.tallies(outcomes_of)
+        for row, owner in enumerate(some)
+    ]
+    assert found == list(wanted.items())

@@ -104,14 +104,13 @@ class Grid:
         return [self._bytes[start:end].decode() for start, end in zip(starts.tolist(), ends.tolist(), strict=True)]
 
 
-def distinct_rows(columns: Sequence[np.ndarray]) -> tuple[list[int], list[int], list[int]]:
-    """For each combination of codes, in the order that they appear: its first row, its last, and how many have it."""
+def distinct_rows(columns: Sequence[np.ndarray]) -> tuple[list[int], np.ndarray]:
+    """In order, the first row with each combination of codes; and for each row, its place among those."""
     keys = np.zeros(len(columns[0]), np.int64)
     for codes in columns:
-        keys, _ = _ranks(keys * (int(codes.max()) + 2) + codes)
-    _, firsts, repeats = np.unique(keys, return_index=True, return_counts=True)
-    lasts, order = len(keys) - 1 - np.unique(keys[::-1], return_index=True)[1], firsts.argsort()
-    return firsts[order].tolist(), lasts[order].tolist(), repeats[order].tolist()
+        keys, _ = _ranks(keys * (int(codes.max()) + 1) + codes)
+    firsts = np.unique(keys, return_index=True)[1]
+    return sorted(firsts.tolist()), firsts.argsort().argsort().take(keys)
 
 
 def quotes_pair_up(block: str) -> bool:

@@ -1,9 +1,9 @@
 """A table with a row for each outcome and its count. Its rows come to one tally for each owner."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable
+from collections import Counter
+from collections.abc import Iterable
 from functools import cached_property
-from typing import NamedTuple
+from itertools import zip_longest
 
 import numpy as np
 
@@ -11,30 +11,25 @@ from ...errors import InputError
 from ...labels import loose
 from . import questions
 from .columns import Column, distinct_rows
-from .counts import EMPTY
+from .counts import EMPTY, FAULTY
 from .kinds import Owned, RowKind
+from .ledger import Ledger
 from .sheets import MERGED
 from .table import Line, RowFault, Rows, check_present, refuse_rows
-from .totals import Ends, check_not_running
+from .totals import check_not_running
 
-
-class _Row(NamedTuple):
-    """It stands for all the rows of a block that are just like it."""
-
-    owner: int
-    labels: tuple[str, ...]
-    size: int  # its count
-    key: Hashable  # whose totals it is among. Two balls that are seen as one outcome each have their own
+_Kind = tuple[tuple[int, str], ...]  # for each outcome in a row, also its ball: two that are seen alike stay apart
 
 
 class CountRows(RowKind):
     @cached_property
-    def _tallies(self) -> dict[int, Counter[int]]:
-        return defaultdict(Counter)
+    def _kinds(self) -> dict[_Kind, int]:
+        """Numbered as they appear."""
+        return {}
 
     @cached_property
-    def _ends(self) -> Ends:
-        return Ends()
+    def _ledger(self) -> Ledger:
+        return Ledger()
 
     def _counts_in(self, rows: Rows) -> np.ndarray:
         """As one column. A row with no outcome has none."""
@@ -54,18 +49,15 @@ class CountRows(RowKind):
         if self.choices.running is None:
             self.summaries.check_names(rows, counts, counts[:, 0] > 0)
         self._check_outcomes_are_filled_in(rows, counts[:, 0] == EMPTY)
-        keys = [np.arange(rows.height)] if self.choices.running else [owners, *(cells.codes for cells in columns)]
-        firsts, lasts, repeats = distinct_rows(keys)
-        found = [self._row(columns, row, int(owners[row])) for row in firsts]
+        signs = counts[:, 0].clip(max=1) - FAULTY  # rows that agree in these and in their outcomes are checked once
+        firsts, places = distinct_rows([signs, *(cells.codes for cells in columns[:-1])])
+        kinds, used = [self._kind_in(columns, row) for row in firsts], int(np.count_nonzero(counts >= 0))
         if self.choices.running:
-            rises = self.running.rises([row.key for row in found], counts)[:, 0].tolist()
-            found = [row._replace(size=rise) for row, rise in zip(found, rises, strict=True)]
-        for row, first, last, times in zip(found, firsts, lasts, repeats, strict=True):
-            if row.size > 0:
-                self._ends.add(row.key, row.size, times, rows.numbers[first], rows.numbers[last])
-                for label in row.labels:
-                    self.meanings.count_in(self._tallies[row.owner], label, row.size * times)
-        self.used += int(np.count_nonzero(counts >= 0))
+            counts = self.running.rises(zip(owners.tolist(), map(kinds.__getitem__, places), strict=True), counts)
+        numbers = np.array([self._kinds.setdefault(kind, len(self._kinds)) for kind in kinds])[places]
+        if len(kept := np.flatnonzero(counts > 0)):
+            self._ledger.add(owners[kept], numbers[kept], counts[kept, 0], np.array(rows.numbers)[kept])
+        self.used += used
         return ()
 
     def _check_outcomes_are_filled_in(self, rows: Rows, passed_over: np.ndarray) -> None:
@@ -78,22 +70,24 @@ class CountRows(RowKind):
             error = InputError("this count could belong to the outcome above it", hint)
             refuse_rows(has_name & is_counted & (rows.column(outcomes).mapped(bool) == 0), error)
 
-    def _row(self, columns: list[Column], row: int, owner: int) -> _Row:
-        *cells, count = (column.at(row) for column in columns)
+    def _kind_in(self, columns: list[Column], row: int) -> _Kind:
+        meanings, (*cells, count) = self.meanings, (column.at(row) for column in columns)
         try:
-            written = (cell for cell in map(check_present, cells) if not self.meanings.has_no_outcome(cell))
-            labels = tuple(cell.removeprefix(MERGED) for cell in written)
+            labels = [
+                cell.removeprefix(MERGED) for cell in map(check_present, cells) if not meanings.has_no_outcome(cell)
+            ]
             size = self.counts.in_cell(count) if labels else EMPTY
             for label in labels if size != EMPTY else ():
-                self.meanings.count_in(Counter(), label, size)
+                meanings.count_in(Counter(), label, size)  # for its error alone
         except InputError as error:
             raise RowFault(row, error, is_unreadable=True) from None
-        balls = ((self.meanings.match(label), loose(self.meanings.outcomes.bare(label))) for label in labels)
-        return _Row(owner, labels, size, (owner, *balls))
+        found = ((meanings.match(label), loose(meanings.outcomes.bare(label))) for label in labels)
+        return tuple((outcome, ball) for outcome, ball in found if outcome is not None)
 
     def finish(self) -> Iterable[Owned]:
-        if self.choices.running is None and (number := self._ends.line_of_totals()):
+        if not self._ledger:
+            return ()
+        if self.choices.running is None and (number := self._ledger.line_of_totals()):
             raise self.table.at(Line(number, ""), questions.counts_could_be_totals())
-        for tally in self._tallies.values():
-            self.meanings.add_tally(tally)
-        return self.taken(np.array(list(self._tallies)))
+        outcomes = zip_longest(*([outcome for outcome, _ in kind] for kind in self._kinds), fillvalue=-1)
+        return self._ledger.tallies(np.array(list(outcomes)).T)

@@ -39,16 +39,22 @@ class DrawRows(RowKind):
         if codes.min() >= 0:  # the quick way
             self._note_used(rows, range(rows.height))
             self.meanings.add_batch(Draws.of(codes))
-            yield from self.taken(owners)
+            yield from self._taken(owners)
             return
         steps = (codes >= 0).astype(np.int64)  # in each cell
         try:
             self._add_mixed(cells, codes, steps)
         except RowFault as fault:
-            yield from self.taken(owners.repeat(steps))
+            yield from self._taken(owners.repeat(steps))
             raise RowFault(fault.row // width, fault.error, is_unreadable=True) from None
         self._note_used(rows, np.flatnonzero(steps.reshape(-1, width).any(axis=1)))
-        yield from self.taken(owners.repeat(steps) if self.choices.owning else np.broadcast_to(0, steps.sum()))
+        yield from self._taken(owners.repeat(steps) if self.choices.owning else np.broadcast_to(0, steps.sum()))
+
+    def _taken(self, owners: np.ndarray) -> Iterator[Owned]:
+        """The steps that were added to `meanings`, with these owners in turn."""
+        for batch in self.meanings.take():
+            yield batch, owners[: len(batch)]
+            owners = owners[len(batch) :]
 
     def _note_used(self, rows: Rows, used: range | np.ndarray) -> None:
         self.used += len(used)

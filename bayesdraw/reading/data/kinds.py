@@ -1,7 +1,7 @@
 """What the three kinds of row have in common: draws written out, an outcome with its count, and a batch."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -38,9 +38,3 @@ class RowKind(ABC):
     @abstractmethod
     def finish(self) -> Iterable[Owned]:
         """What had to wait for the end of the table."""
-
-    def taken(self, owners: np.ndarray) -> Iterator[Owned]:
-        """The steps that were added to `meanings`, which has these owners in turn."""
-        for batch in self.meanings.take():
-            yield batch, owners[: len(batch)]
-            owners = owners[len(batch) :]

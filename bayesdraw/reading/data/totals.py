@@ -1,8 +1,7 @@
 """Rows that may hold no new draws: totals, totals so far, and averages."""
 
 import re
-from collections.abc import Collection, Hashable, Iterator
-from dataclasses import dataclass
+from collections.abc import Collection, Iterator
 
 import numpy as np
 
@@ -26,7 +25,7 @@ _NAME = re.compile(rf"(?!{_PROPER_NAME}){_WORD}")
 _POSSIBLE_NAME = re.compile(rf"{_WORD}|^$")
 _LEAST, _MOST = (re.compile(rf"(?i)^{word}(?:imum)?\W*$") for word in ("min", "max"))  # also the names of people
 # A small row often equals a sum by chance. These are the draws from which it is doubted:
-_LARGE_IN_BLOCKS, _LARGE_AT_AN_END, _LARGE_ANYWHERE = 5, 10, 50
+_LARGE_IN_BLOCKS, LARGE_AT_AN_END, _LARGE_ANYWHERE = 5, 10, 50
 _NO_SUMS: np.ndarray = np.zeros((1, 1), np.int64)
 
 
@@ -145,7 +144,7 @@ class Sums:
         of_owners = self._of_owners
         if of_owners is not None:
             own, of_owners = _summed(of_owners, columns, owners.clip(0))  # a row with no owner has no counts
-            sums_up |= own & (draws >= _LARGE_AT_AN_END)
+            sums_up |= own & (draws >= LARGE_AT_AN_END)
         if sums_up.any():
             is_doubted = (draws >= _LARGE_ANYWHERE) | self._summaries.matching(rows, _POSSIBLE_NAME)
             refuse_rows(sums_up & is_doubted, questions.row_could_be_total())
@@ -159,38 +158,4 @@ class Sums:
         if self._first is None:
             return None
         (line, counts), (*sums, height) = self._first, self._of_all[0]
-        return line if height > 2 and counts.sum() >= _LARGE_AT_AN_END and (2 * counts == sums).all() else None
-
-
-@dataclass
-class _Column:
-    """The counts of one outcome. Each end is a line's number and its count."""
-
-    first: tuple[int, int]
-    last: tuple[int, int]
-    rows: int = 0
-    total: int = 0
-
-
-class Ends:
-    """The same watch for a table with a row for each outcome, where each outcome would have a total of its own."""
-
-    def __init__(self) -> None:
-        self._columns: dict[Hashable, _Column] = {}
-
-    def add(self, key: Hashable, count: int, times: int, first_line: int, last_line: int) -> None:
-        """So many rows with this count. They must come in the order of their first lines."""
-        column = self._columns.setdefault(key, _Column((first_line, count), (last_line, count)))
-        column.last = max(column.last, (last_line, count))
-        column.rows, column.total = column.rows + times, column.total + count * times
-
-    def line_of_totals(self) -> int | None:
-        """The first such line, if each outcome's last row is the sum of its others, or each one's first row is."""
-        columns = [column for column in self._columns.values() if column.rows > 1]
-        totals = [column.total for column in columns]
-        if all(column.rows < 3 for column in columns) or sum(totals) < 2 * _LARGE_AT_AN_END:
-            return None
-        for ends in ([column.last for column in columns], [column.first for column in columns]):
-            if [2 * count for _, count in ends] == totals:
-                return min(ends)[0]
-        return None
+        return line if height > 2 and counts.sum() >= LARGE_AT_AN_END and (2 * counts == sums).all() else None
