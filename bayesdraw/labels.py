@@ -15,12 +15,12 @@ _DECIMAL = re.compile(r"\+?(-?)([0-9]+)(?:\.([0-9]*))?")
 _SCIENTIFIC = re.compile(r"-?[0-9]\.[0-9]+e[+-][0-9]{2}")
 _HARMLESS = re.compile(r"[+-]|[+-]?(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][+-]?[0-9]+)?")
 # Control characters, and those that reorder or break a line.
-_UNPRINTABLE = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+_UNPRINTABLE = "[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]"
 
 
 def printable(text: str) -> str:
     """Users' text with each control character spelt out."""
-    return text if text.isprintable() else _UNPRINTABLE.sub(lambda match: ascii(match[0])[1:-1], text)
+    return text if text.isprintable() else re.sub(_UNPRINTABLE, lambda match: ascii(match[0])[1:-1], text)
 
 
 def normal(text: str) -> str:

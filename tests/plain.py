@@ -14,7 +14,7 @@ from hypothesis import strategies as st
 from bayesdraw.reading.scenario.document import read_scenario
 
 ROOT = Path(__file__).parent.parent
-COMMAND = [sys.executable, "-m", "bayesdraw"]
+COMMAND = [str(Path(sys.executable).with_name("bayesdraw"))]
 
 
 def scenario(text):

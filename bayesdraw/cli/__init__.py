@@ -1,6 +1,5 @@
 """The `bayesdraw` command."""
 
-import gc
 import io
 import os
 import sys
@@ -84,16 +83,8 @@ def _prepare_streams() -> None:
 
 
 def main() -> None:
-    # The arrays are too small for BLAS threads to repay their start, and there are few cycles to collect.
-    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     os.environ["MPLBACKEND"] = "agg"  # plots only go to files, and a notebook's backend may not be installed here
     unwind_on_signals()
-    gc.set_threshold(200_000, 50, 50)
-    # Once it has freed a block this large, glibc keeps smaller ones for reuse instead of faulting each in anew.
-    bytes(2**23)
     _prepare_streams()
-    try:
-        # Windows' shells leave * to the program. It means files in `check *.yaml`, but not in `--observe H*3`.
-        cli(prog_name="bayesdraw", windows_expand_args=sys.argv[1:2] == ["check"])
-    finally:
-        gc.freeze()
+    # Windows' shells leave * to the program. It means files in `check *.yaml`, but not in `--observe H*3`.
+    cli(prog_name="bayesdraw", windows_expand_args=sys.argv[1:2] == ["check"])

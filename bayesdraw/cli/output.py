@@ -16,7 +16,7 @@ from ..errors import CallError, Place
 from ..model.scenario import Scenario
 from ..reading.scenario.document import read_file
 from ..render.files import destination
-from ..render.pages import Page, PageWriter
+from ..render.pages import Page
 from ..report.blocks import Block
 from ..report.style import Style
 from .endings import outlasting
@@ -107,6 +107,8 @@ class Output(NamedTuple):
             from ..render.lesson import LessonWriter
 
             return LessonWriter(request, self.style, file, last)
+        from ..render.run_pages import PageWriter
+
         return PageWriter(request, self.style, Page(self.form, file), last)
 
 

@@ -7,10 +7,10 @@ from ..engine.request import Request
 from ..engine.run import run_steps
 from ..errors import CallError
 from ..model.scenario import Scenario
-from ..render.pages import Page, PageWriter
+from ..render.pages import Page
 from ..report.blocks import NewPage
 from ..report.doubts import doubts
-from ..report.summary import ending
+from ..report.words import ending
 from .output import Output, write_run
 from .progress import Progress
 from .stderr import note
@@ -56,6 +56,8 @@ def run_by(scenario: Scenario, options: Options, output: Output, progress: Progr
 
 
 def run_copies(scenario: Scenario, options: Options, output: Output, progress: Progress) -> Iterator[str]:
+    from ..render.run_pages import PageWriter
+
     if output.plot is not None:
         raise CallError("--plot draws one run, so it cannot be used with --copies", "Plot one copy by its --seed.")
     seeds: list[int] = []

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from typing import BinaryIO
+from typing import TYPE_CHECKING, BinaryIO
 
 import numpy as np
 
@@ -11,7 +11,6 @@ from ..bayes import Belief, Beliefs, Steps
 from ..engine.exact import exact_belief
 from ..engine.request import Request
 from ..engine.result import Result, group_probability
-from ..engine.study import Study
 from ..labels import guard, quoted
 from ..model.draws import Batch, Draws, blocks_of
 from ..model.hypotheses import Hypotheses
@@ -19,6 +18,9 @@ from ..model.outcomes import Outcomes
 from ..numbers.numerals import fraction_text
 from . import cells
 from .files import write_chunks
+
+if TYPE_CHECKING:
+    from ..engine.study import Study
 
 _SPECIAL = re.compile(r"""[,"\r\t]|^['\s=+@-]""", re.MULTILINE)
 
@@ -168,7 +170,7 @@ class WideWriter:
         return ",".join(repr(p.value) if p.exact is None else fraction_text(p.exact) for p in columns).encode()
 
 
-def study_csv(study: Study) -> bytes:
+def study_csv(study: "Study") -> bytes:
     count = len(study.drawing)
     columns = [cells.numbers(study.draws), *map(cells.numbers, study.curves)]
     if not study.has_truth:

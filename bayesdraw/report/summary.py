@@ -7,7 +7,6 @@ from fractions import Fraction
 import numpy as np
 
 from ..engine.result import Asked, Result
-from ..engine.stopping import verdict_groups
 from ..labels import counted, listing
 from ..numbers.numerals import value_text
 from ..numbers.probabilities import Probability
@@ -17,7 +16,7 @@ from .doubts import doubts, furthest_words
 from .estimate_tables import estimate_tables, rates_table
 from .figures import Figuring
 from .style import Style, percent
-from .words import in_quotes, tally_words, target_words
+from .words import ending, in_quotes, tally_words
 
 _MOST_PREDICTED = 6
 _MOST_STRETCHES = 3
@@ -38,18 +37,6 @@ def summary(result: Result, figuring: Figuring) -> Iterator[Block]:
     yield from map(Paragraph, filter(None, paragraphs))
     yield from [rates] if rates else ()
     yield from estimate_tables(result, style)
-
-
-def ending(result: Result) -> str:
-    """Why the draws ended, if that is worth saying."""
-    draws, until = counted(result.draws, "draw"), result.request.until
-    nothing = "Nothing" if verdict_groups(until) else "No hypothesis"
-    if result.reached:
-        return f"Stopped after {draws}: {target_words(result.belief.hypotheses, result.reached, 'reached')}."
-    if result.emptied:
-        missed = f" {nothing} reached its threshold." if until else ""
-        return f"The hidden urn was empty after {draws}; that is not used as evidence.{missed}"
-    return f"{nothing} reached its threshold in {draws}." if until else ""
 
 
 def _chance(chance: Probability, style: Style) -> str:

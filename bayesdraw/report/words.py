@@ -4,7 +4,9 @@ from collections.abc import Sequence
 from itertools import islice
 
 from ..engine.request import Request, Target
-from ..labels import listing
+from ..engine.result import Result
+from ..engine.stopping import verdict_groups
+from ..labels import counted, listing
 from ..model.draws import Tally
 from ..model.groups import Group
 from ..model.hypotheses import Hypotheses
@@ -98,6 +100,18 @@ def target_words(hypotheses: Hypotheses, target: Target, verb: str) -> str:
     subject = target.subject
     name = subject.condition if isinstance(subject, Group) else None if subject is None else hypotheses.name(subject)
     return f'"{name}" {verb} {percent(target.level)}' if name else f"any hypothesis {verb} {percent(target.level)}"
+
+
+def ending(result: Result) -> str:
+    """Why the draws ended, if that is worth saying."""
+    draws, until = counted(result.draws, "draw"), result.request.until
+    nothing = "Nothing" if verdict_groups(until) else "No hypothesis"
+    if result.reached:
+        return f"Stopped after {draws}: {target_words(result.belief.hypotheses, result.reached, 'reached')}."
+    if result.emptied:
+        missed = f" {nothing} reached its threshold." if until else ""
+        return f"The hidden urn was empty after {draws}; that is not used as evidence.{missed}"
+    return f"{nothing} reached its threshold in {draws}." if until else ""
 
 
 def marked(name: str, is_truth: bool) -> str:

@@ -46,7 +46,6 @@ def windows(monkeypatch):
     # What `main` sets for its whole process would outlast the test.
     monkeypatch.setattr(os, "environ", {key: value for key, value in os.environ.items() if key != "PYTHONIOENCODING"})
     monkeypatch.setattr(cli, "unwind_on_signals", lambda: None)
-    monkeypatch.setattr(cli, "gc", SimpleNamespace(set_threshold=lambda *_: None, freeze=lambda: None))
     return run
 
 

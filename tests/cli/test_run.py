@@ -155,7 +155,14 @@ def test_a_long_run_shows_progress_on_a_terminal_and_stops_at_ctrl_c(write, call
 def test_memory_stays_small(write, flags):
     write("red\nblue\n" * 2_000_000, "d.txt")
     code = "import atexit, sys; atexit.register(lambda: print(open('/proc/self/status').read(), file=sys.stderr))"
-    command = [sys.executable, "-c", f"{code}; import bayesdraw.__main__", "run", "urn", *flags.split()]
+    command = [
+        sys.executable,
+        "-c",
+        f"{code}; from bayesdraw.__main__ import start; start()",
+        "run",
+        "urn",
+        *flags.split(),
+    ]
     done = subprocess.run(command, stdout=subprocess.DEVNULL, stderr=PIPE, check=True)
     assert int(re.search(rb"VmHWM:\s*(\d+)", done.stderr)[1]) < 100_000
 
