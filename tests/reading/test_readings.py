@@ -511,6 +511,7 @@ def test_totals_so_far_could_go_on_in_the_next_file(bd, write):
         ("A,1,4,512/A,2,1,433/A,3,6,700/B,1,2,388/B,2,6,900/B,3,1,450", True),
         ("A,1,1,512/A,2,4,433/A,3,6,700/B,1,1,388/B,2,2,900/B,3,6,450", False),  # the faces are in order
         ("A,1,4,700/A,2,1,512/A,3,6,433/B,1,2,900/B,2,6,450/B,3,1,388", False),  # by rank
+        ("A,1,4,512/A,2,1,433/A,3,6,700/B,1,6,388/B,2,4,900/B,3,1,450", False),  # every face each time
         ("x,1,4,512/y,2,4,433/z,3,4,700/x,1,6,388/y,2,6,900/z,3,6,450", False),  # one face after another
     ],
 )

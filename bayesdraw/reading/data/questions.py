@@ -79,8 +79,14 @@ def _filled_down(cells: list[str]) -> list[str]:
 
 
 def numbers_trials(trials: Sequence[str], drawn: Sequence[str], numbers: Sequence[str]) -> bool:
-    """A log has 1, 2, 3, 1, 2, 3. Along those, a table of counts would have its outcomes or its counts in order."""
-    if not (numbers_rows(trials) and has_repeat(trials)) or _come_round(drawn):
+    """Whether these are a log's 1, 2, 3, 1, 2, 3.
+
+    Along such numbers, a table of counts would list every outcome each time, or have its outcomes or counts in order.
+    """
+    if not (numbers_rows(trials) and has_repeat(trials)):
+        return False
+    starts = [row for row, trial in enumerate(trials) if trial == trials[0]]
+    if all(sorted(drawn[start:stop]) == sorted(set(drawn)) for start, stop in pairwise(starts)):
         return False
     later = [row for row, trial in enumerate(trials) if trial != trials[0]]
 
