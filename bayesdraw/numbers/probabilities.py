@@ -137,7 +137,7 @@ class Probabilities:
     def each(self) -> list[Probability]:
         exact = repeat(None) if self.exact is None else map(self.exact.at, count())
         cells = zip(self.value.tolist(), self.log2.tolist(), exact, strict=False)
-        return list(map(tuple.__new__, repeat(Probability), cells))  # three times as fast as calling the class
+        return list(map(tuple.__new__, repeat(Probability), cells))  # faster than calling the class
 
     def sum(self, certain: bool = False) -> Probability:
         """Of events that exclude each other. Rounding hides whether the sum is certain, so the caller says."""

@@ -51,6 +51,7 @@ def outcome_table(title: str, belief: Belief, step: Tally, style: Style, mass: F
     table = Table(title, header, rows, (), caption, texts=[len(header) - 1])
     if names.sources:
         return table
+    (urn,) = belief.hypotheses.urns.by_source.values()
     total = urn.as_written(int(urn.total(seen.total)[0]))
     return table._replace(footer=("Total", *_weights(total, step.total, step), "1", ""))
 

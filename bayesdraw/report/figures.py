@@ -145,9 +145,11 @@ class Figuring:
         """Those of these rows, and then one for all the `others` together."""
         if len(rows) == len(column.value):
             return column.each()
+        if not others:
+            return column[rows].each()
         rest = np.ones(len(column.value), bool)
         rest[rows] = False
-        return [*column[rows].each(), column[rest].sum()] if others else column[rows].each()
+        return [*column[rows].each(), column[rest].sum()]
 
     def _column(self, rows: np.ndarray, cells: list[Probability], leading: np.ndarray, fractions: bool) -> Column:
         names, others = self.hypotheses.names(rows), len(self.hypotheses) - len(rows)

@@ -102,8 +102,14 @@ def test_an_impossible_draw_names_its_group(by, flags):
     assert "in the group 'Bo'" in done.err
 
 
-@pytest.mark.parametrize(("limit", "value"), [("GROUPS", 2), ("GROUP_COUNTS", 5), ("STEP_COUNTS", 11)])
+@pytest.mark.parametrize(("limit", "value"), [("GROUPS", 2), ("GROUP_COUNTS", 5)])
 def test_limits(by, monkeypatch, limit, value):
+    monkeypatch.setattr(limits, limit, value)
+    assert f"limit of {value}" in by("").err
+
+
+@pytest.mark.parametrize(("limit", "value"), [("GROUPS", 2), ("GROUP_COUNTS", 5), ("STEP_COUNTS", 11)])
+def test_limits_where_the_steps_are_kept(by, monkeypatch, limit, value):
     monkeypatch.setattr(limits, limit, value)
     assert f"limit of {value}" in by("--csv", f"{LOG}Bo,red=2\n").err
 

@@ -11,8 +11,7 @@ from ..values import to_count
 from . import questions
 from .choices import Choices
 from .meanings import Meanings, has_repeat, is_count, is_figure, is_number, numbers_rows, slip_for
-from .questions import Sample
-from .shape import Shape
+from .shape import Sample, Shape
 
 _COUNT_NAMES = ("count", "freq", "frequency")
 

@@ -20,7 +20,7 @@ from .columns import Column
 from .counts import EMPTY
 from .kinds import Owned, RowKind
 from .meanings import words_of
-from .shape import Shape
+from .shape import Sample, Shape
 from .sheets import MERGED
 from .table import ABSENT, DELIMITERS, HEAD, RowFault, Rows, Table, check_present
 
@@ -71,7 +71,7 @@ def has_source_column(table: Table, outcomes: SourcedOutcomes, choices: Choices)
     return named
 
 
-def source_column(shape: Shape, sample: questions.Sample, outcomes: SourcedOutcomes) -> int:
+def source_column(shape: Shape, sample: Sample, outcomes: SourcedOutcomes) -> int:
     """The column that holds only sources. Failing that, the one with most, so that its other cells are named."""
 
     def share(cells: Sequence[str]) -> float:

@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from itertools import product
 from typing import Any
 
@@ -27,10 +26,10 @@ _OF_A_RUN = ("draw", "outcome", "prior", "likelihood", "posterior")
 
 
 class _Columns:
-    """Those of some rows, by name. Each is split out only if it is needed."""
+    """Those of some rows, by name."""
 
     def __init__(self, rows: Rows, names: list[str]) -> None:
-        self._names, self._column = names, cache(rows.column)
+        self._names, self._column = names, rows.column
         self.weights = self("posterior" if "posterior" in names else "prior")
 
     def __call__(self, name: str) -> Column:

@@ -1,28 +1,23 @@
 """Where a table has two readings. The message names each, with the flags that choose it."""
 
-import re
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterator, Sequence
-from itertools import combinations, pairwise
-from typing import Any
+from collections import defaultdict
+from collections.abc import Sequence
+from itertools import pairwise
 
 import numpy as np
 
 from ...errors import InputError
 from ...labels import for_shell, listing, loose
 from ..text import cells_of
+from .count_signs import could_be_counts
 from .meanings import has_repeat, is_figure, is_number, numbers_rows
-from .shape import Shape
+from .shape import Sample, Shape
 
-Sample = list[list[str]]  # the first rows of a table, as its columns; a missing cell is empty
 _ONE_A_ROW = "each row is one draw", "--count none"
 _AS_TOTAL = "\nIf the last row is the total of the others, start it with #, so that no draw counts twice."
 _ONE_BELOW_ANOTHER = (
     "\nIf each has its own counts beside it, put those blocks one below another, or write heads=12 tails=8."
 )
-_TALLY_MARKS = re.compile(r"[|I][|I/ ]*|[0-9]+ [a-z(].*")  # as in |||| ||, 12 times and 12 (60%)
-_LIKE_COUNTS = re.compile(r"counts|qty|quantity|tally|times|(count|sum|number) of .*")
-_MOST_GROUPINGS = 40  # columns, each pair of which is tried
 
 
 def two_readings(cause: str, *readings: tuple[str, str]) -> InputError:
@@ -38,106 +33,13 @@ def _called(shape: Shape, column: int) -> str:
     return f"column {name}" if name.isdecimal() else f"'{name}'"
 
 
-def possible_counts(sample: Sample, outcomes: Sequence[int]) -> Iterator[int]:
-    """The columns of numbers that do not just number the rows, if the outcomes beside them look like a list of kinds.
-
-    They do if none comes twice, in the table or in any of its groups, or if they come round in a fixed order.
-    """
-    rows = [row for row in range(len(sample[0])) if any(sample[column][row] for column in outcomes)]
-    drawn = ["\t".join(loose(sample[column][row]) for column in outcomes) for row in rows]
-    others = {index: [cells[row] for row in rows] for index, cells in enumerate(sample) if index not in outcomes}
-    differ = 1 - sum((times / len(drawn)) ** 2 for times in Counter(drawn).values())  # the chance that two rows do
-
-    def are_groups(keys: Sequence[Hashable]) -> bool:
-        """They average 1.5 rows, or so many rows share one that draws would almost surely repeat."""
-        return len(keys) >= 1.5 * len(set(keys)) or 0 < differ ** (len(keys) - len(set(keys))) < 0.01
-
-    names = {index: _filled_down(cells) if index < min(outcomes) else cells for index, cells in others.items()}
-
-    def once_in_each_group(columns: Sequence[int]) -> bool:
-        groups = list(zip(*(names[column] for column in columns), strict=True))
-        return are_groups(groups) and not has_repeat(list(zip(groups, drawn, strict=True)))
-
-    groupings: list[tuple[int, ...]] = [()]
-    if has_repeat(drawn) and not _come_round(drawn):
-        repeating = [index for index, cells in names.items() if are_groups(cells)][:_MOST_GROUPINGS]
-        sizes = {1, 2, len(repeating) - 1, len(repeating)} - {0, -1}  # small counts repeat too, and form no groups
-        groupings = [some for size in sizes for some in combinations(repeating, size) if once_in_each_group(some)]
-    for index, cells in others.items():
-        numbers = sum(is_number(cell) or bool(_TALLY_MARKS.fullmatch(cell)) for cell in cells)
-        mostly_numbers = numbers > 0 and 2 * numbers >= sum(map(bool, cells))
-        if mostly_numbers and not numbers_rows(sample[index]) and any(index not in columns for columns in groupings):
-            yield from [] if any(numbers_trials(other, drawn, cells) for other in others.values()) else [index]
-
-
-def _filled_down(cells: list[str]) -> list[str]:
-    """A pivot table writes each name once, in the first of its rows and left of the outcomes."""
-    filled = cells[:1]
-    for cell in cells[1:]:
-        filled.append(cell or filled[-1])
-    return filled if any(cells[:1]) else cells
-
-
-def numbers_trials(trials: Sequence[str], drawn: Sequence[str], numbers: Sequence[str]) -> bool:
-    """Whether these are a log's 1, 2, 3, 1, 2, 3.
-
-    Along such numbers, a table of counts would list every outcome each time, or have its outcomes or counts in order.
-    """
-    if not (numbers_rows(trials) and has_repeat(trials)):
-        return False
-    starts = [row for row, trial in enumerate(trials) if trial == trials[0]]
-    if all(sorted(drawn[start:stop]) == sorted(set(drawn)) for start, stop in pairwise(starts)):
-        return False
-    later = [row for row, trial in enumerate(trials) if trial != trials[0]]
-
-    def rises(cells: Sequence[Any]) -> bool:
-        return any(cells[row] > cells[row - 1] for row in later)
-
-    def falls(cells: Sequence[Any]) -> bool:
-        return any(cells[row] < cells[row - 1] for row in later)
-
-    return falls(drawn) and falls(_by_size(drawn)) and rises(_by_size(drawn)) and rises(_by_size(numbers))
-
-
-def _by_size(cells: Sequence[str]) -> list[tuple[int, str]]:
-    """So that 9 comes before 10."""
-    return [(len(cell), cell) for cell in cells]
-
-
-def _come_round(drawn: Sequence[Hashable]) -> bool:
-    """As in winner, loser, winner, loser, winner, loser."""
-    kinds = len(set(drawn))
-    return kinds > 1 and len(drawn) >= max(2 * kinds, 6) and drawn[kinds:] == drawn[:-kinds]
-
-
-def look_like_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
-    """Even if outcomes repeat: whole numbers under a name such as qty, or one beside each with no header."""
-    others = [column for column in range(shape.width) if column not in outcomes and not numbers_rows(sample[column])]
-    if shape.header:
-        only_total = shape.width == 2 and "total" in map(loose, shape.header)  # with more, it may be roll plus bonus
-        others = [column for column in others if only_total or _named_like_counts(shape.header[column], sample[column])]
-    elif shape.width > 2 * len(outcomes):
-        return []
-    return [column for column in others if "".join(sample[column]).isdecimal()]
-
-
-def _named_like_counts(name: str, cells: Sequence[str]) -> bool:
-    """n is as often the number of the draw, and then it rises."""
-    rises = all(old < new for old, new in pairwise(_by_size(cells)))
-    return bool(_LIKE_COUNTS.fullmatch(loose(name))) or (loose(name) == "n" and not rises)
-
-
-def _could_be_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> list[int]:
-    return list(possible_counts(sample, outcomes)) or look_like_counts(shape, sample, outcomes)
-
-
 def _whole(sample: Sample, columns: Sequence[int]) -> list[int]:
     """The first few of these columns that hold no fraction."""
     return [i for i in columns if not any("%" in cell or loose(cell)[:2] in ("0.", "0,") for cell in sample[i])][:4]
 
 
 def rows_could_be_counts(shape: Shape, sample: Sample, outcomes: Sequence[int]) -> None:
-    if columns := _could_be_counts(shape, sample, outcomes):
+    if columns := could_be_counts(shape, sample, outcomes):
         drawn, counts = _called(shape, outcomes[0]), _called(shape, columns[0])
         cause = f"each row of {drawn} could be one draw, or {counts} could say how often it came up"
         whole = _whole(sample, columns)
@@ -180,7 +82,7 @@ def several_could_hold_outcomes(
     for chosen in [*([column] for column in columns[:4]), columns]:
         flags, counts = _flag("--column", shape, *chosen), []
         if ask_counts:
-            counts = _could_be_counts(shape, sample, chosen) if named_counts is None else [named_counts]
+            counts = could_be_counts(shape, sample, chosen) if named_counts is None else [named_counts]
         meaning = "they are in all of them" if len(chosen) > 1 else f"they are in {_called(shape, chosen[0])}"
         readings.append((meaning, f"{flags} --count none" if counts else flags))
         side_by_side = 1 < len(chosen) <= len(counts)

@@ -13,6 +13,7 @@ from .choices import Choices
 from .meanings import Meanings, has_repeat, is_count, is_figure, is_number, numbers_rows, words_of
 from .table import HEAD, Line, Table, delimiter_of
 
+Sample = list[list[str]]  # the first rows of a table, as its columns; a missing cell is empty
 _MOST_ABOVE = 20  # lines of title and header
 _LONG_CSV = ["draw", "outcome", "hypothesis", "prior", "likelihood", "numerator", "posterior"]
 _AS_TITLE = "If the line is a title or a header, start it with #."

@@ -9,7 +9,7 @@ import re
 from bisect import bisect_left
 from collections import Counter, deque
 from collections.abc import Callable, Iterator, Sequence
-from functools import cached_property
+from functools import cache, cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -60,7 +60,7 @@ class Rows(NamedTuple):
     """Some rows of a table."""
 
     numbers: Sequence[int]  # of their lines
-    column: Callable[[int], Column]
+    column: Callable[[int], Column]  # each is split out once, and only if it is needed
     line: Callable[[int], Line]
     text: str = ""  # of the block that they are from, for a quick search
 
@@ -70,9 +70,8 @@ class Rows(NamedTuple):
 
     def only(self, rows: np.ndarray) -> Rows:
         numbers = [self.numbers[row] for row in rows.tolist()]
-        return Rows(
-            numbers, lambda index: self.column(index).only(rows), lambda row: self.line(int(rows[row])), self.text
-        )
+        column = cache(lambda index: self.column(index).only(rows))
+        return Rows(numbers, column, lambda row: self.line(int(rows[row])), self.text)
 
 
 class RowFault(Exception):
@@ -202,7 +201,7 @@ class Table:
             grid = Grid(block.text, delimiter, width)
             if grid.regular:
                 self.height += grid.height
-                yield Rows(block.numbers[: grid.height], grid.column, block.line, block.text)
+                yield Rows(block.numbers[: grid.height], cache(grid.column), block.line, block.text)
                 return
         lines = list(block.lines())
         self.height += len(lines)
@@ -215,7 +214,7 @@ class Table:
             return Column.of([row[index] if index < len(row) else ABSENT for row in cells[:good]])
 
         if good:
-            yield Rows([line.number for line in lines[:good]], column, lines.__getitem__, block.text)
+            yield Rows([line.number for line in lines[:good]], cache(column), lines.__getitem__, block.text)
         if good < len(cells):
             cause = f"this row has {counted(len(cells[good]), 'cell')}, and the table has {counted(width, 'column')}"
             hint = f"Put quotes around a cell that holds the delimiter, and write NA for a missing one.\n{AS_COMMENT}"
